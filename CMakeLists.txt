@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.25)
+project(isocube VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Simulator of parallel algorithms on hypercubes, meshes and other networks")
+
+option(ISOCUBE_TESTS "Build the tests and the benchmark" ${PROJECT_IS_TOP_LEVEL})
+option(ISOCUBE_WERROR "Treat warnings as errors" OFF)
+set(ISOCUBE_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/dependencies.cmake)
+include(cmake/parts.cmake)
+
+add_subdirectory(sim)
+add_subdirectory(platforms)
+add_subdirectory(algorithms)
+add_subdirectory(tools)
+
+if(ISOCUBE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,15 @@
+isocube_library(sim model runtime engines/native engines/simgrid trace run scenario study)
+target_link_libraries(isocube_sim PRIVATE ${MUPARSER_LIBRARY} ${CMAKE_DL_LIBS} pugixml::pugixml
+                      $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+
+# The only code that links SimGrid. A process loads it when it needs that engine.
+isocube_sources(module_sources engines/simgrid/module)
+add_library(isocube_simgrid MODULE ${module_sources})
+set_target_properties(isocube_simgrid PROPERTIES OUTPUT_NAME isocube-simgrid EXPORT_NAME simgrid)
+target_include_directories(isocube_simgrid PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(isocube_simgrid PRIVATE ${SIMGRID_LIBRARY} fmt::fmt)
+add_dependencies(isocube_sim isocube_simgrid)
+
+# dlopen finds the module through the program's RPATH. A RUNPATH would not do under a sanitizer.
+target_link_options(isocube_sim INTERFACE LINKER:--disable-new-dtags
+                    $<BUILD_INTERFACE:LINKER:-rpath,${PROJECT_BINARY_DIR}>)

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "sim/model/types.hpp"
+
+namespace isocube {
+
+/// The caller's number for a flow or computation. Numbers are small, and reused once they finish.
+using ActivityId = std::uint32_t;
+
+/// The cost of a route or of one link, to a message that has it to itself.
+struct PathCost {
+  std::uint32_t hops = 0;
+  Time latency = 0;
+  /// The time of one word; not a number if the machine has no t_w.
+  Time word_time = 0;
+  /// The engine adds the latency to the flow, so the caller must not wait for it too.
+  bool flow_includes_latency = false;
+};
+
+/// Moves time, and knows nothing of messages or ports. Arguments name nodes, not ranks. Flowing
+/// words share links max-min fairly. Activities start at the time that `advance` last returned,
+/// and each must have something to do.
+class Engine {
+ public:
+  virtual ~Engine() = default;
+
+  virtual PathCost route_cost(Rank from, Rank to) = 0;
+  virtual std::vector<LinkId> route(Rank from, Rank to) = 0;
+  virtual PathCost link_cost(LinkId link) = 0;
+  virtual std::string link_name(LinkId link) = 0;
+  /// The time of one operation; not a number if the machine has no t_c.
+  virtual Time operation_time(Rank node) = 0;
+
+  virtual void start_flow(ActivityId id, Rank from, Rank to, Words words) = 0;
+  virtual void start_hop(ActivityId id, LinkId link, Words words) = 0;
+  /// At most one at a time on a node.
+  virtual void start_computation(ActivityId id, Rank node, double operations) = 0;
+
+  /// Moves on, no further than the next completion or `limit`, and returns the new time. Appends
+  /// every activity that ends in that instant to `finished`, in any order.
+  virtual Time advance(Time limit, std::vector<ActivityId>& finished) = 0;
+};
+
+}  // namespace isocube

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/model/limits.hpp"
+#include "sim/model/topology.hpp"
+
+namespace isocube {
+
+/// The four constants. Beside a foreign platform file, a cost that is absent is the file's own.
+/// Elsewhere it is an error to need an absent cost.
+struct Costs {
+  Time t_s = 0;
+  std::optional<Time> t_w = 1;
+  std::optional<Time> t_h = 0;
+  std::optional<Time> t_c = 1;
+};
+
+enum class Ports : std::uint8_t { single, all };
+enum class Switching : std::uint8_t { cut_through, store_and_forward };
+
+/// Seeded noise: each cost is multiplied by a factor drawn uniformly from [1, 1 + amount).
+struct Jitter {
+  double compute = 0;
+  double startup = 0;
+  std::uint64_t seed = 0;
+};
+
+/// A SimGrid platform file, and how to read it.
+struct PlatformFile {
+  std::string path;
+  /// The host of each node.
+  std::vector<std::string> hosts{};
+  /// For a file that isocube wrote: its usual host and link, which take t_c, t_w and t_h.
+  std::optional<ZoneStyle> usual{};
+  double bandwidth_scale = 1;
+  double latency_scale = 1;
+  double speed_scale = 1;
+  /// Links by name, each with how many times slower it is.
+  std::map<std::string, double> slow_links{};
+  /// One of SimGrid's network models with its corrections, or empty for none.
+  std::string model{};
+};
+
+/// Everything that decides how long a program takes.
+struct Machine {
+  /// How many actors run.
+  Rank p = 1;
+  /// Absent for a platform file that only SimGrid can read.
+  std::shared_ptr<const Topology> topology{};
+  std::optional<PlatformFile> file{};
+  Costs costs{};
+  Ports ports = Ports::single;
+  Switching switching = Switching::cut_through;
+  bool lockstep = false;
+  /// A message of at most this many words starts without waiting for its receive.
+  std::optional<Words> eager_words{};
+  /// The node of each rank; empty if rank i runs on node i.
+  std::vector<Rank> placement{};
+  /// Nodes by number, each with how many times slower it computes.
+  std::map<Rank, double> slow_nodes{};
+  bool has_slow_links = false;
+  Jitter jitter{};
+  double word_bytes = 8;
+  double flops_per_operation = 1;
+  double max_messages = limits::default_messages;
+
+  Rank node_of(Rank rank) const { return placement.empty() ? rank : placement[rank]; }
+
+  /// Whether it is the plain machine that closed forms describe.
+  bool is_regular() const {
+    return topology && topology->nodes() == p && placement.empty() && slow_nodes.empty() &&
+           !has_slow_links && jitter.compute == 0 && jitter.startup == 0 && !eager_words;
+  }
+};
+
+}  // namespace isocube

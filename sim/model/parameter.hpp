@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "sim/model/limits.hpp"
+#include "sim/model/value.hpp"
+
+namespace isocube {
+
+/// One key that users may give. Tables of these drive validation, `describe` and the schema.
+struct Parameter {
+  enum class Kind : std::uint8_t {
+    /// A whole number, or an expression that gives one.
+    count,
+    number,
+    /// A number that may carry a unit.
+    quantity,
+    flag,
+    /// One of `choices`.
+    choice,
+    text,
+    /// A path, relative to the scenario file.
+    file,
+    /// An object that its reader checks. A list of them is a sweep.
+    table,
+    /// Anything that its reader checks. A list is one value, not a sweep.
+    structure,
+  };
+
+  std::string name;
+  Kind kind = Kind::count;
+  /// The default; null if the key is optional. For a number it may be an expression.
+  Value fallback{};
+  std::string meaning{};
+  std::vector<std::string> choices{};
+  double least = 0;
+  double most = limits::size;
+
+  bool is_numeric() const { return kind <= Kind::quantity; }
+};
+
+/// The parameter named `name`, or null.
+const Parameter* find_parameter(const std::vector<Parameter>& table, std::string_view name);
+
+std::vector<std::string_view> names_of(const std::vector<Parameter>& table);
+
+/// Throws InputError, naming the nearest known key, if `object` has a key that is not in `known`.
+void check_keys(const Value& object, std::string_view owner,
+                const std::vector<std::string_view>& known);
+
+/// A whole number from `least` to `most`, for reading structures. Throws InputError naming `what`.
+Count read_count(const Value& value, std::string_view what, Count least = 0,
+                 Count most = limits::size);
+
+}  // namespace isocube

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace isocube {
+
+/// The shortest text that reads back as the same number; a whole number has no point or exponent.
+std::string exact_number(double number);
+
+/// A number rounded to at most `digits` significant digits, for people to read.
+std::string rounded_number(double number, int digits = 6);
+
+std::string_view trimmed(std::string_view text);
+std::string lower_case(std::string_view text);
+std::vector<std::string_view> split(std::string_view text, char separator);
+
+/// At most `length` bytes of `text`, cut between characters, with dots for what is left out.
+std::string shortened(std::string_view text, std::size_t length);
+
+/// "a, b or c".
+std::string alternatives(std::span<const std::string_view> names);
+
+/// The message for a `name` that is none of `known`. It names the nearest.
+std::string unknown_name(std::string_view kind, std::string_view name,
+                         std::span<const std::string_view> known);
+
+/// Orders runs of digits by their value, so that node-2 comes before node-10.
+bool natural_less(std::string_view left, std::string_view right);
+
+/// Text that stays text inside an XML or HTML element or attribute.
+std::string escape_markup(std::string_view text);
+
+}  // namespace isocube

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+
+namespace isocube {
+
+/// An actor's number, or the number of the node that it runs on.
+using Rank = std::uint32_t;
+/// A number of items. It may be far more than memory holds, when only sizes are run.
+using Count = std::uint64_t;
+using Time = double;
+/// The length of a message. Schedules measured in bytes give fractions.
+using Words = double;
+/// One direction of a link.
+using LinkId = std::uint64_t;
+
+inline constexpr Time never = std::numeric_limits<Time>::infinity();
+
+/// Times this close, relatively, are one instant on both engines.
+inline constexpr double instant_tolerance = 1e-12;
+
+/// The latest time that still belongs to the instant that begins at `time`.
+constexpr Time end_of_instant(Time time) { return time * (1 + instant_tolerance); }
+
+}  // namespace isocube
