@@ -1,0 +1,95 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "sim/runtime/batch.hpp"
+
+namespace isocube {
+
+/// A stretch of time, split into its causes.
+struct Breakdown {
+  Time compute = 0;
+  Time startup = 0;
+  Time hops = 0;
+  Time transfer = 0;
+  Time contention = 0;
+};
+
+inline constexpr std::array<std::pair<std::string_view, Time Breakdown::*>, 5> breakdown_parts{{
+    {"compute", &Breakdown::compute},
+    {"startup", &Breakdown::startup},
+    {"hops", &Breakdown::hops},
+    {"transfer", &Breakdown::transfer},
+    {"contention", &Breakdown::contention},
+}};
+
+/// Events are numbered from 1 as they end. 0 stands for the start of the run.
+using EventId = std::uint64_t;
+
+/// A computation or a transfer that has ended. Ranks are those of the whole machine, and steps
+/// count from 1.
+struct Event {
+  EventId id = 0;
+  /// The event whose end let this one start.
+  EventId cause = 0;
+  bool is_transfer = false;
+  Rank node = 0;
+  /// The receiver; for a computation, the node itself.
+  Rank peer = 0;
+  /// Words, or operations.
+  double amount = 0;
+  std::uint32_t step = 0;
+  std::uint32_t links = 0;
+  Time posted = 0;
+  /// Absent for a computation, and for a buffered send that ended before its receive was posted.
+  std::optional<Time> receive_posted;
+  Time start = 0;
+  Time end = 0;
+  /// How it spent the time from `start` to `end`.
+  Breakdown spent;
+};
+
+/// Words on their way between two nodes (not ranks), over the whole route or over one link of it.
+struct Flow {
+  Rank from = 0;
+  Rank to = 0;
+  std::optional<LinkId> link;
+  Words words = 0;
+};
+
+/// An operation as its actor posted it.
+struct Posting {
+  enum class Kind : std::uint8_t { send, receive, compute };
+  Kind kind = Kind::compute;
+  Rank node = 0;
+  /// The other rank, or any_source; for a computation, the processor.
+  Rank peer = 0;
+  double amount = 0;
+  Group group{};
+  Tag tag = 0;
+  /// Null if the node blocks on it.
+  const Batch* batch = nullptr;
+  Ticket ticket = 0;
+};
+
+/// Hears what happens in a run, in the order of time. A run with no observer pays nothing.
+class Observer {
+ public:
+  virtual ~Observer() = default;
+
+  virtual void on_event(const Event& /*event*/) {}
+  virtual void on_flow_start(const Flow& /*flow*/, Time /*now*/) {}
+  virtual void on_flow_end(const Flow& /*flow*/, Time /*now*/) {}
+  virtual void on_post(const Posting& /*posting*/) {}
+  /// The node is about to go on after the operations that it blocked on.
+  virtual void on_block(Rank /*node*/) {}
+  /// The node has waited for this operation of a batch.
+  virtual void on_awaited(Rank /*node*/, const Batch& /*batch*/, Ticket /*ticket*/) {}
+  virtual void on_step_end(Rank /*node*/, std::uint32_t /*step*/, Time /*now*/) {}
+  virtual void on_node_end(Rank /*node*/, Time /*now*/) {}
+};
+
+}  // namespace isocube
