@@ -1,0 +1,262 @@
+#include "sim/engines/native/native_engine.hpp"
+
+#include <cmath>
+#include <utility>
+
+#include "sim/engines/native/end_times.hpp"
+#include "sim/engines/native/fair_share.hpp"
+#include "sim/engines/native/link_table.hpp"
+#include "sim/model/event_queue.hpp"
+
+namespace isocube {
+namespace {
+
+/// A flow that has its links to itself is only an entry in the event queue, and its number on
+/// each link. It moves to the solver when another flow meets it. Rates are in usual links, and
+/// work is the time that a flow would take on one.
+class NativeEngine final : public Engine {
+ public:
+  explicit NativeEngine(const Machine& machine)
+      : topology_(*machine.topology),
+        uniform_(topology_.is_uniform()),
+        t_w_(machine.costs.t_w.value_or(NAN)),
+        t_h_(machine.costs.t_h.value_or(0)),
+        t_c_(machine.costs.t_c.value_or(NAN)),
+        marks_(topology_.link_limit(), topology_.nodes()),
+        route_(std::max(topology_.longest_route(), 1U)) {
+    timed_.reserve(std::size_t{machine.p} + machine.p / 2);
+  }
+
+  PathCost route_cost(Rank from, Rank to) override {
+    const RouteSummary route = topology_.summary(from, to);
+    return {.hops = route.hops,
+            .latency = route.usual_hops * t_h_ + route.own_latency,
+            .word_time = uniform_ ? t_w_ : t_w_ / route.width};
+  }
+
+  std::vector<LinkId> route(Rank from, Rank to) override {
+    return topology_.links_between(from, to);
+  }
+
+  PathCost link_cost(LinkId id) override {
+    const Link link = uniform_ ? Link{} : topology_.used_link(id);
+    return {.hops = 1, .latency = link.latency.value_or(t_h_), .word_time = t_w_ / link.width};
+  }
+
+  std::string link_name(LinkId link) override { return topology_.link_name(link); }
+
+  Time operation_time(Rank /*node*/) override { return t_c_; }
+
+  void start_flow(ActivityId id, Rank from, Rank to, Words words) override {
+    start(id, State::on_route, (std::uint64_t{from} << 32U) | to, words);
+  }
+
+  void start_hop(ActivityId id, LinkId link, Words words) override {
+    start(id, State::on_link, link, words);
+  }
+
+  void start_computation(ActivityId id, Rank /*node*/, double operations) override {
+    schedule(id, {.end = now_ + operations * t_c_, .state = State::computing});
+  }
+
+  Time advance(Time limit, std::vector<ActivityId>& finished) override {
+    if (shared_flows_ > 0) {
+      divide_bandwidth();
+    }
+    now_ = std::min({limit, events_.next_time(), ends_.earliest()});
+    events_.take_due(now_, due_);
+    finish_shared(finished);
+    finish_timed(finished);
+    return now_;
+  }
+
+ private:
+  enum class State : std::uint8_t { idle, computing, on_route, on_link };
+
+  /// A computation or a lone flow.
+  struct Timed {
+    Time end = 0;
+    /// Both ends of the route, or the link.
+    std::uint64_t where = 0;
+    State state = State::idle;
+  };
+  struct Shared {
+    ActivityId id = 0;
+    /// What was left at the time `since`, from when it has flowed at `rate`.
+    Time work = 0;
+    Time since = 0;
+    double rate = 0;
+  };
+
+  /// A link's mark is free below `first_mark_`, names a lone flow from there, and names a link of
+  /// the solver from here.
+  static constexpr std::uint32_t in_solver = 1U << 31U;
+
+  std::span<const LinkId> links_of(State state, std::uint64_t where) {
+    if (state == State::on_link) {
+      route_[0] = where;
+      return {route_.data(), 1};
+    }
+    const auto from = static_cast<Rank>(where >> 32U);
+    return {route_.data(), topology_.route(from, static_cast<Rank>(where), route_.data())};
+  }
+
+  double width_of(LinkId link) const { return uniform_ ? 1 : topology_.used_link(link).width; }
+
+  double lone_rate(State state, std::uint64_t where) const {
+    if (uniform_ || state == State::on_link) {
+      return width_of(where);
+    }
+    return topology_.summary(static_cast<Rank>(where >> 32U), static_cast<Rank>(where)).width;
+  }
+
+  void schedule(ActivityId id, const Timed& timed) {
+    if (id >= timed_.size()) [[unlikely]] {
+      timed_.resize(id + 1);
+    }
+    timed_[id] = timed;
+    events_.schedule(timed.end, id);
+  }
+
+  [[gnu::always_inline]] void start(ActivityId id, State state, std::uint64_t where, Words words) {
+    const std::span<const LinkId> links = links_of(state, where);
+    const std::uint32_t first_mark = first_mark_;
+    for (const LinkId link : links) {
+      std::uint32_t& mark = marks_[link];
+      if (mark >= first_mark) [[unlikely]] {
+        start_shared(id, links, words * t_w_);
+        return;
+      }
+      mark = first_mark + id;
+    }
+    const Time word_time = uniform_ ? t_w_ : t_w_ / lone_rate(state, where);
+    schedule(id, {.end = now_ + words * word_time, .where = where, .state = state});
+  }
+
+  [[gnu::noinline]] void start_shared(ActivityId id, std::span<const LinkId> links, Time work) {
+    enter_solver(id, links, work);
+    // A lone flow shares no link with another, so moving it adds nothing to `met_`.
+    for (const ActivityId other : met_) {
+      Timed& lone = timed_[other];
+      if (const State state = std::exchange(lone.state, State::idle); state != State::idle) {
+        enter_solver(other, links_of(state, lone.where),
+                     (lone.end - now_) * lone_rate(state, lone.where));
+      }
+    }
+    met_.clear();
+  }
+
+  /// Gives a flow to the solver, and notes in `met_` the lone flows that it meets.
+  void enter_solver(ActivityId id, std::span<const LinkId> links, Time work) {
+    slots_.resize(links.size());
+    for (std::size_t hop = 0; hop < links.size(); ++hop) {
+      std::uint32_t& mark = marks_[links[hop]];
+      if (mark < in_solver) {
+        if (mark >= first_mark_ && mark - first_mark_ != id) {
+          met_.push_back(mark - first_mark_);
+        }
+        const FairShare::LinkSlot slot = solver_.open_link(width_of(links[hop]));
+        if (slot >= link_of_slot_.size()) {
+          link_of_slot_.resize(slot + 1);
+        }
+        link_of_slot_[slot] = links[hop];
+        mark = in_solver + slot;
+      }
+      slots_[hop] = mark - in_solver;
+    }
+    const FairShare::FlowSlot flow = solver_.add_flow(slots_);
+    if (flow >= shared_.size()) {
+      shared_.resize(flow + 1);
+    }
+    shared_[flow] = {.id = id, .work = work, .since = now_};
+    ++shared_flows_;
+  }
+
+  void divide_bandwidth() {
+    for (const FairShare::FlowSlot slot : solver_.rebalance()) {
+      Shared& flow = shared_[slot];
+      flow.work = std::max(flow.work - flow.rate * (now_ - flow.since), 0.0);
+      flow.since = now_;
+      flow.rate = solver_.rate(slot);
+      ends_.set(slot, now_ + flow.work / flow.rate);
+    }
+  }
+
+  void finish_shared(std::vector<ActivityId>& finished) {
+    slots_.clear();
+    while (shared_flows_ > 0 && ends_.earliest() <= end_of_instant(now_)) {
+      const FairShare::FlowSlot flow = ends_.take_earliest();
+      finished.push_back(shared_[flow].id);
+      solver_.remove_flow(flow, slots_);
+      --shared_flows_;
+    }
+    for (const FairShare::LinkSlot closed : slots_) {
+      marks_.reset(link_of_slot_[closed]);
+    }
+  }
+
+  void finish_timed(std::vector<ActivityId>& finished) {
+    // With nothing else in the queue no lone flow is left, and all marks can lapse at once.
+    // That uses up numbers, so it is kept for instants in which much ends.
+    const bool all_lapse = events_.empty() && marks_.is_dense() && 16 * due_.size() > timed_.size();
+    const Time last = end_of_instant(now_);
+    for (const ActivityId id : due_) {
+      Timed& timed = timed_[id];
+      // A flow that moved to the solver leaves its entry behind.
+      if (timed.state == State::idle || timed.end > last) {
+        continue;
+      }
+      if (timed.state != State::computing && !all_lapse) {
+        for (const LinkId link : links_of(timed.state, timed.where)) {
+          marks_.reset(link);
+        }
+      }
+      timed.state = State::idle;
+      finished.push_back(id);
+    }
+    if (all_lapse) {
+      lapse_marks();
+    }
+    due_.clear();
+  }
+
+  void lapse_marks() {
+    first_mark_ += static_cast<std::uint32_t>(timed_.size());
+    if (first_mark_ > in_solver / 2) {
+      marks_.reset_below(in_solver);
+      first_mark_ = 1;
+    }
+  }
+
+  const Topology& topology_;
+  const bool uniform_;
+  const Time t_w_;
+  const Time t_h_;
+  const Time t_c_;
+  Time now_ = 0;
+
+  EventQueue events_;
+  std::vector<Timed> timed_;
+  LinkTable marks_;
+  std::uint32_t first_mark_ = 1;
+
+  FairShare solver_;
+  EndTimes ends_;
+  std::vector<Shared> shared_;
+  std::size_t shared_flows_ = 0;
+  std::vector<LinkId> link_of_slot_;
+
+  // Scratch space, kept for its storage.
+  std::vector<LinkId> route_;
+  std::vector<FairShare::LinkSlot> slots_;
+  std::vector<ActivityId> due_;
+  std::vector<ActivityId> met_;
+};
+
+}  // namespace
+
+std::unique_ptr<Engine> make_native_engine(const Machine& machine) {
+  return std::make_unique<NativeEngine>(machine);
+}
+
+}  // namespace isocube

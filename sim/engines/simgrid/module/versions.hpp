@@ -1,0 +1,80 @@
+#pragma once
+
+// Everything that differs between SimGrid 3.32 and 4.
+#include <simgrid/version.h>
+
+#include <simgrid/s4u.hpp>
+
+#if SIMGRID_VERSION < 33400
+#include <simgrid/kernel/resource/NetworkModelIntf.hpp>
+#endif
+
+namespace isocube::versions {
+
+namespace sg = simgrid::s4u;
+
+#if SIMGRID_VERSION < 33400
+
+inline constexpr const char* timing_precision = "surf/precision";
+inline constexpr const char* rate_precision = "maxmin/precision";
+inline constexpr const char* parser_line_symbol = "surf_parse_lineno";
+
+template <class Callback>
+void on_completion(const Callback& callback) {
+  sg::Activity::on_completion_cb(callback);
+}
+
+template <class Callback>
+void set_bandwidth_factor(sg::NetZone& root, const Callback& callback) {
+  root.get_network_model()->set_bw_factor_cb(callback);
+}
+
+inline sg::NetZone* add_star_zone(sg::NetZone& root, const std::string& name) {
+  return sg::create_star_zone(name)->set_parent(&root);
+}
+
+inline sg::Host* add_host(sg::NetZone& star, const std::string& name, const sg::Link* link) {
+  sg::Host* host = star.create_host(name, 1.0)->seal();
+  if (link != nullptr) {
+    star.add_route(host->get_netpoint(), nullptr, nullptr, nullptr, {sg::LinkInRoute(link)}, false);
+  } else {
+    star.add_route(nullptr, host->get_netpoint(), nullptr, nullptr, {}, false);
+  }
+  return host;
+}
+
+#else
+
+inline constexpr const char* timing_precision = "precision/timing";
+inline constexpr const char* rate_precision = "precision/work-amount";
+inline constexpr const char* parser_line_symbol = "simgrid_parse_lineno";
+
+template <class Callback>
+void on_completion(const Callback& callback) {
+  sg::Comm::on_completion_cb(callback);
+  sg::Exec::on_completion_cb(callback);
+}
+
+template <class Callback>
+void set_bandwidth_factor(sg::NetZone& root, const Callback& callback) {
+  root.set_bandwidth_factor_cb(callback);
+}
+
+inline sg::NetZone* add_star_zone(sg::NetZone& root, const std::string& name) {
+  return root.add_netzone_star(name);
+}
+
+inline sg::Host* add_host(sg::NetZone& star, const std::string& name, const sg::Link* link) {
+  sg::Host* host = star.add_host(name, 1.0)->seal();
+  const sg::Host* nobody = nullptr;
+  if (link != nullptr) {
+    star.add_route(host, nobody, {sg::LinkInRoute(link)}, false);
+  } else {
+    star.add_route(nobody, host, std::vector<sg::LinkInRoute>(), false);
+  }
+  return host;
+}
+
+#endif
+
+}  // namespace isocube::versions

@@ -1,0 +1,107 @@
+#include "sim/engines/simgrid/simgrid_engine.hpp"
+
+#include <dlfcn.h>
+#include <fmt/core.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <system_error>
+
+#include "sim/engines/simgrid/module.hpp"
+#include "sim/engines/simgrid/platform_xml.hpp"
+#include "sim/model/errors.hpp"
+#include "sim/model/files.hpp"
+#include "sim/model/text.hpp"
+
+namespace isocube {
+namespace {
+
+/// Linking SimGrid into the command would slow every start, so it is loaded on demand.
+const SimgridModule& load_module() {
+  void* library = dlopen("libisocube-simgrid.so", RTLD_LAZY | RTLD_GLOBAL);
+  const void* module = library == nullptr ? nullptr : dlsym(library, simgrid_module_symbol);
+  if (module == nullptr) {
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): the process has one thread
+    throw std::runtime_error(fmt::format("cannot load the simgrid engine: {}", dlerror()));
+  }
+  return *static_cast<const SimgridModule*>(module);
+}
+
+/// A path to `text` that lasts as long as the process, and leaves nothing behind.
+std::string file_in_memory(std::string_view text) {
+  const int descriptor = memfd_create("platform.xml", 0);
+  if (descriptor < 0 || write(descriptor, text.data(), text.size()) != std::ssize(text)) {
+    throw std::system_error(errno, std::generic_category(), "cannot hold the platform file");
+  }
+  return fmt::format("/proc/self/fd/{}", descriptor);
+}
+
+std::string one_line(std::string_view text) {
+  std::string line;
+  for (const std::string_view part : split(text, '\n')) {
+    line += fmt::format("{}{}", line.empty() || trimmed(part).empty() ? "" : " ", trimmed(part));
+  }
+  return shortened(line, 500);
+}
+
+/// Gives SimGrid the file's text, which has no byte-order mark, from inside the file's folder,
+/// where its profiles are.
+template <class Load>
+auto load_file(const std::string& path, const Load& load) {
+  const std::string copy = file_in_memory(read_text_file(path));
+  const std::filesystem::path before = std::filesystem::current_path();
+  std::filesystem::current_path(std::filesystem::absolute(path).parent_path());
+  try {
+    auto loaded = load(copy);
+    std::filesystem::current_path(before);
+    return loaded;
+  } catch (const InputError& error) {
+    std::string reason = one_line(error.what());
+    if (const std::size_t at = reason.find(copy + ":"); at != std::string::npos) {
+      reason.replace(at, copy.size() + 1, "line ");
+    }
+    throw InputError(fmt::format("{}: {}", path, reason));
+  }
+}
+
+}  // namespace
+
+std::unique_ptr<Engine> make_simgrid_engine(const Machine& machine) {
+  if (machine.file) {
+    return load_file(machine.file->path, [&](const std::string& path) {
+      PlatformFile file = *machine.file;
+      file.path = path;
+      return load_module().open(machine, file);
+    });
+  }
+  // The runtime slows the nodes.
+  Machine healthy = machine;
+  healthy.slow_nodes.clear();
+  PlatformXml platform = write_platform_xml(healthy, zone_style(machine));
+  if (platform.needs_single_ports && machine.ports == Ports::all) {
+    throw Unrunnable(
+        "with all ports, this network is too large for the simgrid engine; use --engine native");
+  }
+  return load_module().open(machine, {.path = file_in_memory(platform.text),
+                                      .hosts = std::move(platform.hosts),
+                                      .usual = platform.usual});
+}
+
+std::vector<std::string> list_simgrid_hosts(const std::string& path) {
+  std::vector<std::string> hosts = load_file(path, load_module().list_hosts);
+  std::ranges::sort(hosts, natural_less);
+  return hosts;
+}
+
+std::string simgrid_reason(std::string_view log) {
+  std::string place;
+  if (const std::size_t at = log.find(aborted_at_line); at != std::string_view::npos) {
+    place = fmt::format("line {}: ", trimmed(log.substr(at + aborted_at_line.size())));
+    log = log.substr(0, at);
+  }
+  return place + one_line(log.substr(0, log.find("Backtrace")));
+}
+
+}  // namespace isocube
