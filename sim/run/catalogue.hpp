@@ -1,0 +1,73 @@
+#pragma once
+
+#include <deque>
+
+#include "sim/model/machine.hpp"
+#include "sim/run/algorithm.hpp"
+
+namespace isocube {
+
+struct TopologyRequest {
+  Rank p = 1;
+  /// The topology's own parameters, checked, with their defaults.
+  Value parameters{};
+  /// For links that state a bandwidth or latency with a unit.
+  Costs costs{};
+  double word_bytes = 8;
+  bool in_seconds = false;
+};
+
+struct TopologyKind {
+  std::string name;
+  std::string summary;
+  std::vector<Parameter> parameters{};
+  /// The number of nodes that the parameters, as written, fix by themselves.
+  std::function<std::optional<Count>(const Value& parameters)> implied_p{};
+  /// Throws Unrunnable for a p that it cannot have. It fills in the defaults that depend on p, and
+  /// replaces a file by what it holds, so that the parameters then describe the network whole.
+  std::function<std::shared_ptr<const Topology>(TopologyRequest&)> make{};
+};
+
+/// A name for which formulas ask Topology::fact.
+struct Fact {
+  std::string name;
+  std::string meaning;
+};
+
+/// The costs of a real machine.
+struct Preset {
+  std::string name;
+  std::string summary;
+  /// Scenario keys, such as t_s and bandwidth.
+  Value settings;
+  std::string source;
+};
+
+/// All that a scenario can name. It is filled explicitly, so that a user's main can add to it.
+class Catalogue {
+ public:
+  /// Throws std::invalid_argument if the name is taken or the algorithm has no program.
+  void add(Algorithm algorithm);
+  void add(TopologyKind topology) { topologies_.push_back(std::move(topology)); }
+  void add(Fact fact) { facts_.push_back(std::move(fact)); }
+  void add(Preset preset) { presets_.push_back(std::move(preset)); }
+
+  const std::deque<Algorithm>& algorithms() const { return algorithms_; }
+  /// The first is the default.
+  const std::deque<TopologyKind>& topologies() const { return topologies_; }
+  const std::deque<Fact>& facts() const { return facts_; }
+  const std::deque<Preset>& presets() const { return presets_; }
+
+  // These throw InputError, naming the nearest, for an unknown name.
+  const Algorithm& algorithm(std::string_view name) const;
+  const TopologyKind& topology(std::string_view name) const;
+  const Preset& preset(std::string_view name) const;
+
+ private:
+  std::deque<Algorithm> algorithms_;
+  std::deque<TopologyKind> topologies_;
+  std::deque<Fact> facts_;
+  std::deque<Preset> presets_;
+};
+
+}  // namespace isocube

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "sim/run/point.hpp"
+#include "sim/trace/recorder.hpp"
+
+namespace isocube {
+
+/// What a recorder may look at. `router` gives routes and link names, and is not to be advanced.
+struct RunParts {
+  const Point& point;
+  const Program& program;
+  Engine& router;
+};
+
+using Recorders = std::vector<std::unique_ptr<Recorder>>;
+/// Adds recorders to a run, in the process that runs it.
+using AddRecorders = std::function<void(const RunParts&, Recorders&)>;
+
+/// Simulates a point and returns its result: the inputs, and then the results, or `skipped` with
+/// the reason, or `error` for a deadlock or misuse. Throws InputError for what is wrong whatever
+/// the point.
+Value run_point(const Point& point, const AddRecorders& add_recorders = {});
+
+/// Calls `work` with an engine of the given kind; for simgrid, in a child process.
+Value with_engine(EngineKind kind, const Machine& machine,
+                  const std::function<Value(Engine&)>& work);
+
+/// The hosts of a platform file, in natural order, as SimGrid reads it in a child process.
+std::vector<std::string> hosts_of_file(const std::string& path);
+
+/// Whether a result is an error, a mismatch or wrong data.
+bool has_failed(const Value& run);
+
+}  // namespace isocube

@@ -1,0 +1,82 @@
+#include "sim/scenario/degradation.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sim/model/slowed_topology.hpp"
+#include "sim/scenario/values.hpp"
+
+namespace isocube {
+namespace {
+
+double read_number(const Value& value, const std::string& key, double least, double most) {
+  const Parameter rule{.name = key, .kind = Parameter::Kind::number, .least = least, .most = most};
+  const Value number = checked(rule, key, value);
+  return about(key, [&] { return number.number(); });
+}
+
+std::map<std::string, double> read_slowdowns(const Value& written, std::string_view key,
+                                             std::string_view example) {
+  if (!written.is_object()) {
+    throw InputError(fmt::format(
+        R"({}: expected names, each with how many times slower it is, such as {{"{}": 4}})", key,
+        example));
+  }
+  std::map<std::string, double> slowdowns;
+  for (const auto& [name, factor] : written.members()) {
+    slowdowns[name] = read_number(factor, fmt::format("{}.{}", key, name), 1e-9, 1e15);
+  }
+  return slowdowns;
+}
+
+Rank node_named(const Machine& machine, const std::string& name) {
+  const Count nodes =
+      machine.topology ? machine.topology->nodes() : machine.file.value().hosts.size();
+  if (machine.file) {
+    const std::vector<std::string>& hosts = machine.file->hosts;
+    if (const auto host = std::ranges::find(hosts, name); host != hosts.end()) {
+      return static_cast<Rank>(host - hosts.begin());
+    }
+  }
+  try {
+    return static_cast<Rank>(read_count(name, "", 0, nodes - 1));
+  } catch (const InputError&) {
+    throw Unrunnable(fmt::format("slow_nodes: there is no node {}; the nodes are 0 to {}",
+                                 quote(name), nodes - 1));
+  }
+}
+
+}  // namespace
+
+void degrade(Machine& machine, const Value& slow_links, const Value& slow_nodes) {
+  if (!slow_nodes.is_null()) {
+    for (const auto& [name, slowdown] : read_slowdowns(slow_nodes, "slow_nodes", "5")) {
+      machine.slow_nodes[node_named(machine, name)] = slowdown;
+    }
+  }
+  const auto slowdowns = slow_links.is_null() ? std::map<std::string, double>()
+                                              : read_slowdowns(slow_links, "slow_links", "0-1");
+  machine.has_slow_links = !slowdowns.empty();
+  if (machine.has_slow_links && machine.topology) {
+    machine.topology = with_slow_links(machine.topology, slowdowns);
+  } else if (machine.file) {
+    machine.file->slow_links = slowdowns;
+  }
+}
+
+Jitter read_jitter(const Value& written, std::uint64_t seed) {
+  const auto fraction = [](const Value& value, const char* key) {
+    return value.is_null() ? 0 : read_number(value, key, 0, 1000);
+  };
+  if (!written.is_object()) {
+    const double both = fraction(written, "jitter");
+    return {.compute = both, .startup = both, .seed = seed};
+  }
+  check_keys(written, "jitter", {"compute", "startup"});
+  return {.compute = fraction(written["compute"], "jitter.compute"),
+          .startup = fraction(written["startup"], "jitter.startup"),
+          .seed = seed};
+}
+
+}  // namespace isocube

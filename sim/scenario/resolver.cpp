@@ -1,0 +1,412 @@
+#include "sim/scenario/resolver.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "sim/model/json.hpp"
+#include "sim/model/text.hpp"
+#include "sim/model/units.hpp"
+#include "sim/run/formulas.hpp"
+#include "sim/scenario/degradation.hpp"
+#include "sim/scenario/entries.hpp"
+#include "sim/scenario/keys.hpp"
+#include "sim/scenario/mapping.hpp"
+#include "sim/scenario/ping_pong_fit.hpp"
+#include "sim/scenario/scope.hpp"
+#include "sim/scenario/values.hpp"
+
+namespace isocube {
+
+struct Resolver::Draft {
+  /// With the defaults that come from the algorithm, the preset and the file.
+  Value settings;
+  const Algorithm* algorithm;
+  /// One of these two is null.
+  const TopologyKind* kind = nullptr;
+  const LoadedPlatform* file = nullptr;
+  /// The platform's parameters as the result shows them, and as a platform file records them.
+  Value shown{};
+  Value whole{};
+
+  Scope scope() const {
+    return {settings,
+            {.algorithm = algorithm->parameters,
+             .platform = file != nullptr ? file_keys() : kind->parameters},
+            {.is_foreign = file != nullptr && !file->usual, .n_is_words = algorithm->n_is_words}};
+  }
+};
+
+namespace {
+
+/// `isocube platform` needs no algorithm, only its bytes a word.
+const Algorithm no_algorithm{.name = "", .default_n = "1"};
+
+void add_defaults(Value& settings, const Value& defaults) {
+  if (!defaults.is_object()) {
+    return;
+  }
+  for (const auto& [key, value] : defaults.members()) {
+    const bool has_rival = std::ranges::any_of(rival_keys, [&, &name = key](const auto& pair) {
+      return (name == pair.first && settings.has(pair.second)) ||
+             (name == pair.second && settings.has(pair.first));
+    });
+    if (!value.is_null() && !settings.has(key) && !has_rival) {
+      settings.set(key, value);
+    }
+  }
+}
+
+Value written_parameters(const Value& settings, std::string_view prefix) {
+  Value parameters = Value::Object();
+  for (const auto& [key, value] : settings.members()) {
+    if (key.starts_with(prefix)) {
+      parameters.set(key.substr(prefix.size()), value);
+    }
+  }
+  return parameters;
+}
+
+std::vector<std::string> chosen_hosts(const Value& listed, const std::vector<std::string>& all) {
+  const std::set<std::string_view> known(all.begin(), all.end());
+  std::set<std::string> taken;
+  std::vector<std::string> hosts;
+  for (const Value& item : listed.list()) {
+    const std::string name = to_text(item);
+    if (!known.contains(name)) {
+      throw InputError(
+          unknown_name("host", name, std::vector<std::string_view>(all.begin(), all.end())));
+    }
+    if (!taken.insert(name).second) {
+      throw InputError(
+          fmt::format("{} is listed twice; each rank needs its own host", quote(item)));
+    }
+    hosts.push_back(name);
+  }
+  return hosts;
+}
+
+void use_file(const LoadedPlatform& loaded, const Value& parameters, Machine& machine) {
+  PlatformFile file{.path = parameters["file"].text(),
+                    .hosts = loaded.hosts,
+                    .usual = loaded.usual,
+                    .bandwidth_scale = parameters["bandwidth_scale"].number(),
+                    .latency_scale = parameters["latency_scale"].number(),
+                    .speed_scale = parameters["speed_scale"].number(),
+                    .model = parameters.has("model") ? parameters["model"].text() : ""};
+  if (parameters.has("hosts")) {
+    file.hosts =
+        about("platform.hosts", [&] { return chosen_hosts(parameters["hosts"], loaded.hosts); });
+  }
+  if (machine.p > file.hosts.size()) {
+    throw Unrunnable(fmt::format("p: it is {}, but {} has only {} hosts{}", machine.p, file.path,
+                                 file.hosts.size(), parameters.has("hosts") ? " listed" : ""));
+  }
+  if (!file.model.empty() && (file.usual || machine.switching == Switching::store_and_forward)) {
+    throw Unrunnable(
+        "platform.model: a SimGrid model needs cut-through switching, and a file in "
+        "real units that isocube did not write");
+  }
+  if (loaded.needs_single_ports && machine.ports == Ports::all) {
+    throw Unrunnable(file.path +
+                     " has no link for each pair, so it needs single ports; use the topology and "
+                     "--engine native");
+  }
+  if (!parameters.has("hosts") && file.bandwidth_scale == 1 && file.latency_scale == 1 &&
+      file.speed_scale == 1) {
+    machine.topology = loaded.topology;
+  }
+  machine.file = std::move(file);
+}
+
+void add_dotted(Value::Object& inputs, std::string_view prefix, const Value& parameters) {
+  for (const auto& [name, value] : parameters.members()) {
+    inputs.emplace_back(fmt::format("{}.{}", prefix, name), value);
+  }
+}
+
+/// Every input of a run, defaults included.
+Value inputs_of(const Value& settings, const Value& platform, Scope& scope, const Point& point) {
+  Value::Object inputs;
+  inputs.reserve(24);
+  inputs.emplace_back("algorithm", settings["algorithm"]);
+  add_dotted(inputs, "algorithm", point.problem.parameters);
+  inputs.emplace_back("platform", settings["platform"]);
+  add_dotted(inputs, "platform", platform);
+  for (const Parameter& key : std::span(point_keys()).subspan(entry_keys.size())) {
+    if (key.name == "data") {
+      inputs.emplace_back(key.name, point.problem.data);
+    } else if (key.name == "engine") {
+      inputs.emplace_back(key.name, point.engine == EngineKind::native ? "native" : "simgrid");
+    } else if (key.name == "bandwidth" || key.name == "speed") {
+      if (settings.has(key.name)) {
+        inputs.emplace_back(key.name, settings[key.name]);
+      }
+    } else if (!key.fallback.is_null() || settings.has(key.name)) {
+      inputs.emplace_back(key.name, scope.value(key.name));
+    }
+  }
+  inputs.emplace_back("unit", point.in_seconds ? "s" : "abstract");
+  return inputs;
+}
+
+void check_size(Formulas& formulas, const Point& point) {
+  const Algorithm& algorithm = *point.algorithm;
+  if (const auto unmet = formulas.unmet_requirement()) {
+    throw Unrunnable(*unmet);
+  }
+  if (!point.problem.input.is_null() && algorithm.input.empty()) {
+    throw Unrunnable(fmt::format("input: {} takes none; remove it", algorithm.name));
+  }
+  const double messages = formulas.evaluate_if_given(algorithm.messages).value_or(0);
+  if (messages > point.machine.max_messages) {
+    throw Unrunnable(fmt::format(
+        "{} would send up to {} messages, past the budget of {}; lower p, or raise max_messages",
+        algorithm.name, rounded_number(messages, 3),
+        rounded_number(point.machine.max_messages, 3)));
+  }
+}
+
+}  // namespace
+
+void Resolver::expect_runs(Count runs) {
+  cheap_values_ = std::min(cheap_values_, 0x1p26 / static_cast<double>(runs));
+}
+
+const LoadedPlatform& Resolver::platform_file(const std::string& path) {
+  auto found = files_.find(path);
+  if (found == files_.end()) {
+    found = files_.emplace(path, load_platform_file(path, catalogue_)).first;
+  }
+  return found->second;
+}
+
+Value Resolver::machine_settings(const Value& machine) {
+  if (!machine.is_object()) {
+    return about("machine", [&] { return catalogue_.preset(machine.text()).settings; });
+  }
+  Value& fit = fits_[to_json(machine)];
+  if (fit.is_null()) {
+    fit = fit_ping_pong(machine);
+  }
+  return Value::Object{{"t_s", to_text(fit["t_s"]) + "s"},
+                       {"t_w", to_text(fit["t_w_per_byte"]) + "s/B"}};
+}
+
+Value::List Resolver::fits() const {
+  Value::List all;
+  for (const auto& [request, fit] : fits_) {
+    all.push_back(fit);
+  }
+  return all;
+}
+
+Resolver::Draft Resolver::prepare(const Value& settings) {
+  Draft draft{.settings = settings,
+              .algorithm = settings.has("algorithm")
+                               ? &catalogue_.algorithm(settings["algorithm"].text())
+                               : &no_algorithm};
+  const Algorithm& algorithm = *draft.algorithm;
+  if (settings.has("machine")) {
+    add_defaults(draft.settings, machine_settings(settings["machine"]));
+  }
+  const ImpliedSizes implied =
+      algorithm.implied
+          ? algorithm.implied(written_parameters(settings, "algorithm."), settings["input"])
+          : ImpliedSizes();
+  std::optional<Count> p = implied.p;
+  if (settings["platform"].text() == file_platform) {
+    draft.file =
+        &platform_file(about("platform.file", [&] { return settings["platform.file"].text(); }));
+    add_defaults(draft.settings, draft.file->settings);
+    const Value& hosts = settings["platform.hosts"];
+    p = p.value_or(hosts.is_list() ? hosts.list().size() : draft.file->hosts.size());
+  } else {
+    draft.kind = &catalogue_.topology(settings["platform"].text());
+    if (!p && !settings.has("p") && draft.kind->implied_p) {
+      p = draft.kind->implied_p(written_parameters(settings, "platform."));
+    }
+  }
+  if (!p && settings["mapping"].is_list()) {
+    p = settings["mapping"].list().size();
+  }
+  add_defaults(draft.settings, algorithm.machine_defaults);
+  const Value default_n = algorithm.default_n.empty() ? Value() : Value(algorithm.default_n);
+  add_defaults(draft.settings, Value::Object{{"p", p},
+                                             {"n", implied.n ? Value(*implied.n) : default_n},
+                                             {"word_bytes", algorithm.word_bytes},
+                                             {"flops", algorithm.flops_per_operation}});
+  if (!draft.settings.has("p")) {
+    throw InputError("p: it is missing; give the number of nodes, such as \"p\": 64");
+  }
+  return draft;
+}
+
+void Resolver::build_topology(Draft& draft, Scope& scope, Point& point) {
+  Machine& machine = point.machine;
+  const Value given = scope.parameters("platform");
+  Value request = Value::List{draft.kind->name, machine.p, given, point.in_seconds};
+  if (point.in_seconds) {
+    request.push(Value::List{machine.costs.t_w, machine.word_bytes});
+  }
+  if (request != last_.request) {
+    TopologyRequest made{.p = machine.p,
+                         .parameters = given,
+                         .costs = machine.costs,
+                         .word_bytes = machine.word_bytes,
+                         .in_seconds = point.in_seconds};
+    last_.topology = draft.kind->make(made);
+    last_.request = request;
+    last_.parameters = made.parameters;
+  }
+  machine.topology = last_.topology;
+  draft.whole = last_.parameters;
+  draft.shown = given.has("file") ? given : last_.parameters;
+}
+
+void Resolver::build_machine(Draft& draft, Scope& scope, Point& point) {
+  Machine& machine = point.machine;
+  point.in_seconds = scope.in_seconds();
+  machine.p = static_cast<Rank>(scope.value("p").number());
+  machine.costs = scope.costs();
+  machine.ports = scope.value("ports").text() == "all" ? Ports::all : Ports::single;
+  machine.switching = scope.value("switching").text() == "cut-through"
+                          ? Switching::cut_through
+                          : Switching::store_and_forward;
+  machine.lockstep = scope.value("lockstep").flag();
+  if (const std::optional<Words> eager = scope.number("eager_words"); eager >= 0) {
+    machine.eager_words = eager;
+  }
+  machine.word_bytes = scope.value("word_bytes").number();
+  machine.flops_per_operation = scope.value("flops").number();
+  machine.max_messages = scope.number("max_messages").value_or(limits::default_messages);
+  const auto seed = static_cast<std::uint64_t>(scope.value("seed").number());
+  machine.jitter = read_jitter(draft.settings["jitter"], seed);
+  if (draft.file != nullptr) {
+    draft.shown = scope.parameters("platform");
+    use_file(*draft.file, draft.shown, machine);
+  } else {
+    build_topology(draft, scope, point);
+  }
+  // What a file records is already in its links and hosts, if the file is what runs.
+  const auto slow = [&](const char* key) {
+    const bool is_in_file = !machine.topology && draft.file->settings[key] == draft.settings[key];
+    return is_in_file ? Value() : draft.settings[key];
+  };
+  degrade(machine, slow("slow_links"), slow("slow_nodes"));
+  const Rank nodes = machine.topology ? machine.topology->nodes()
+                                      : static_cast<Rank>(machine.file.value().hosts.size());
+  if (machine.topology && draft.file != nullptr &&
+      (machine.has_slow_links || draft.file->settings.has("slow_links") ||
+       draft.file->settings.has("slow_nodes"))) {
+    machine.file.reset();
+  }
+  machine.placement = read_mapping(scope.value("mapping"), machine.p, nodes, seed);
+}
+
+void Resolver::decide_data(Scope& scope, Point& point) const {
+  const Algorithm& algorithm = *point.algorithm;
+  Formulas formulas(point);
+  check_size(formulas, point);
+  if (algorithm.data == Algorithm::Data::none) {
+    return;
+  }
+  const double values = formulas.evaluate(algorithm.storage);
+  const double operations = formulas.evaluate_if_given(algorithm.serial).value_or(0);
+  const bool is_needed =
+      algorithm.data == Algorithm::Data::always || !point.problem.input.is_null();
+  const bool is_cheap = values <= cheap_values_ && operations <= 32 * cheap_values_;
+  const Value asked = scope.value("data");
+  point.problem.data = is_needed || (asked.is_null() ? is_cheap : asked.flag());
+  if (point.problem.data &&
+      (values > limits::stored_values || operations > limits::real_operations)) {
+    throw Unrunnable(fmt::format(
+        "with real data this run would hold {} values and perform {} operations, past the limits "
+        "of "
+        "{} and {}; lower n or p{}",
+        rounded_number(values, 3), rounded_number(operations, 3),
+        rounded_number(limits::stored_values, 3), rounded_number(limits::real_operations, 3),
+        is_needed ? "" : ", or set \"data\": false"));
+  }
+}
+
+Point Resolver::resolve(const Value& settings) {
+  if (!settings.has("algorithm")) {
+    throw InputError("algorithm: it is missing; name one from `isocube list`");
+  }
+  Draft draft = prepare(settings);
+  if (!draft.settings.has("n")) {
+    throw InputError(fmt::format("n: it is missing; for {} it counts {}", draft.algorithm->name,
+                                 draft.algorithm->size));
+  }
+  Scope scope = draft.scope();
+  Point point{.catalogue = &catalogue_,
+              .algorithm = draft.algorithm,
+              .problem = {},
+              .machine = {},
+              .skipped = {}};
+  const Value& engine = settings["engine"];
+  const bool is_simgrid = engine.is_null() ? draft.file != nullptr : engine.text() == "simgrid";
+  point.engine = is_simgrid ? EngineKind::simgrid : EngineKind::native;
+  Problem& problem = point.problem;
+  problem.settings = draft.settings;
+  try {
+    problem.n = static_cast<Count>(scope.value("n").number());
+    problem.parameters = scope.parameters("algorithm");
+    draft.shown = scope.parameters("platform");
+    try {
+      build_machine(draft, scope, point);
+      const Machine& machine = point.machine;
+      if (!machine.topology && !is_simgrid) {
+        throw Unrunnable(
+            "engine: native runs only a platform file that isocube wrote, unedited and "
+            "unscaled; use --engine simgrid");
+      }
+      problem.p = machine.p;
+      problem.seed = machine.jitter.seed;
+      problem.word_bytes = machine.word_bytes;
+      problem.input = settings["input"];
+      if (machine.topology && machine.topology->nodes() == machine.p) {
+        problem.sides = machine.topology->sides();
+      }
+      problem.settings = inputs_of(draft.settings, draft.shown, scope, point);
+      decide_data(scope, point);
+      problem.settings.set("data", problem.data);
+    } catch (const Unrunnable& reason) {
+      point.skipped = reason.what();
+      Scope fresh = draft.scope();
+      problem.settings = inputs_of(draft.settings, draft.shown, fresh, point);
+    }
+  } catch (const Unrunnable& reason) {
+    point.skipped = reason.what();
+  }
+  return point;
+}
+
+std::pair<Point, Value> Resolver::resolve_machine(const Value& settings) {
+  Draft draft = prepare(settings);
+  Scope scope = draft.scope();
+  Point point{.catalogue = &catalogue_,
+              .algorithm = draft.algorithm,
+              .problem = {},
+              .machine = {},
+              .skipped = {}};
+  build_machine(draft, scope, point);
+  Value entry = Value::Object{{"topology", settings["platform"]}};
+  add_defaults(entry, draft.whole);
+  Value recorded = Value::Object{{"platform", entry}, {"p", point.machine.p}};
+  // A cost with a unit is kept as written, so that "100Gbps" serves words of any length.
+  for (const char* key :
+       {"bandwidth", "speed", "t_s", "t_w", "t_h", "t_c", "slow_links", "slow_nodes"}) {
+    const Value& written = draft.settings[key];
+    const bool is_kept =
+        written.is_object() || (written.is_text() && parse_quantity(written.text()));
+    const Value worked_out = scope.value(key);
+    const bool needs_unit = point.in_seconds && worked_out.is_number();
+    const Value plain = needs_unit ? Value(to_text(worked_out) + "s") : worked_out;
+    add_defaults(recorded, Value::Object{{key, is_kept ? written : plain}});
+  }
+  return {point, recorded};
+}
+
+}  // namespace isocube

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <map>
+
+#include "sim/run/point.hpp"
+#include "sim/scenario/platform_file.hpp"
+
+namespace isocube {
+
+class Scope;
+
+/// Turns a point's settings into a Point. It reads each file once, so a parent that resolves a
+/// sample of its points before it forks spares its workers that.
+class Resolver {
+ public:
+  explicit Resolver(const Catalogue& catalogue) : catalogue_(catalogue) {}
+
+  /// Real data is the default while a run holds no more than this many values. The more runs
+  /// there are, the less is cheap.
+  void expect_runs(Count runs);
+
+  /// Throws InputError for what is wrong at any point. A point that merely cannot run comes back
+  /// with `skipped`.
+  Point resolve(const Value& settings);
+
+  /// The machine alone, which needs no algorithm, with the keys that its platform file records.
+  /// Throws Unrunnable too.
+  std::pair<Point, Value> resolve_machine(const Value& settings);
+
+  /// Every fit to measurements that a point has asked for so far.
+  Value::List fits() const;
+
+ private:
+  struct Draft;
+
+  Draft prepare(const Value& settings);
+  const LoadedPlatform& platform_file(const std::string& path);
+  Value machine_settings(const Value& machine);
+  void build_machine(Draft& draft, Scope& scope, Point& point);
+  void build_topology(Draft& draft, Scope& scope, Point& point);
+  void decide_data(Scope& scope, Point& point) const;
+
+  const Catalogue& catalogue_;
+  double cheap_values_ = 1U << 21U;
+  std::map<std::string, LoadedPlatform> files_;
+  std::map<std::string, Value> fits_;
+  /// The last topology that was made, and what from: a graph's routes take time to find.
+  struct {
+    Value request;
+    Value parameters;
+    std::shared_ptr<const Topology> topology;
+  } last_;
+};
+
+}  // namespace isocube

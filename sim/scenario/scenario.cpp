@@ -1,0 +1,33 @@
+#include "sim/scenario/scenario.hpp"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "sim/model/files.hpp"
+#include "sim/model/json.hpp"
+#include "sim/model/text.hpp"
+#include "sim/scenario/values.hpp"
+
+namespace isocube {
+
+void Scenario::set(std::string_view assignment) {
+  const std::size_t equals = assignment.find('=');
+  if (equals == std::string_view::npos) {
+    throw InputError(fmt::format("--set {}: write KEY=VALUE, such as t_s=25", quote(assignment)));
+  }
+  const std::string_view key = trimmed(assignment.substr(0, equals));
+  overrides.set(key, about(key, [&] { return parse_setting(assignment.substr(equals + 1)); }));
+}
+
+Scenario read_scenario(const std::string& path) {
+  const std::string text = read_text_file(path);
+  const Value document = about(path, [&] { return parse_json(text); });
+  if (!document.is_object()) {
+    throw InputError(fmt::format("{}: a scenario is one JSON object in braces, but this is {}",
+                                 path, quote(document)));
+  }
+  return {.document = document, .folder = std::filesystem::path(path).parent_path()};
+}
+
+}  // namespace isocube

@@ -1,0 +1,178 @@
+#include "sim/scenario/sweep.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+
+#include "sim/scenario/keys.hpp"
+#include "sim/scenario/layers.hpp"
+#include "sim/scenario/range.hpp"
+#include "sim/scenario/values.hpp"
+
+namespace isocube {
+namespace {
+
+Value::List choices_of(const std::string& key, const Value& written) {
+  Value::List choices;
+  for (const Value& value : swept_values(*find_parameter(point_keys(), key), key, written)) {
+    const bool is_both = key == "engine" && value == Value("both");
+    for (const Value& each : is_both ? Value::List{"native", "simgrid"} : Value::List{value}) {
+      choices.emplace_back(Value::Object{{key, each}});
+    }
+  }
+  return choices;
+}
+
+Value::List cases_of(const Scenario& scenario) {
+  const bool is_overridden =
+      std::ranges::count(scenario.overrides.members(), "cases", &Value::Member::first) > 0;
+  const Value& cases = (is_overridden ? scenario.overrides : scenario.document)["cases"];
+  if (cases.is_null()) {
+    return {Value::Object()};
+  }
+  if (!cases.is_list() || cases.list().empty() ||
+      !std::ranges::all_of(cases.list(), &Value::is_object)) {
+    throw InputError(R"(cases: expected a list of objects, such as [{"label": "old", "t_s": 25}])");
+  }
+  for (const Value& each : cases.list()) {
+    for (const auto& [key, value] : each.members()) {
+      if (find_parameter(scenario_keys(), key.substr(0, key.find('.'))) != nullptr) {
+        throw InputError(
+            fmt::format("cases: {} belongs to the whole scenario; move it out of the case", key));
+      }
+    }
+  }
+  return cases.list();
+}
+
+}  // namespace
+
+Sweep::Sweep(const Scenario& scenario, const Catalogue& catalogue) {
+  Layers base(catalogue);
+  base.add(scenario.document, scenario.folder);
+  std::set<std::string> loose;
+  std::set<std::string> used;
+  Layers layers = base;
+  for (const Value& each : cases_of(scenario)) {
+    layers = base;
+    layers.add(each, scenario.folder);
+    layers.add(scenario.overrides, "");
+    loose.merge(layers.loose_keys());
+    used.insert(layers.used_keys().begin(), layers.used_keys().end());
+    add_case(layers);
+  }
+  for (const std::string& key : loose) {
+    if (!used.contains(key)) {
+      layers.refuse_key(key);
+    }
+  }
+  general_ = layers.general();
+  order_points();
+  find_varied();
+}
+
+void Sweep::add_case(const Layers& layers) {
+  // The engine varies fastest, so that the two runs of a point stand together.
+  Value keys = layers.keys();
+  keys.erase("engine");
+  keys.set("platform", true);
+  keys.set("engine", layers.keys()["engine"]);
+  Case added;
+  double size = 1;
+  for (const auto& [key, written] : keys.members()) {
+    if (key == "cases") {
+      added.inner = 1;
+      continue;
+    }
+    const bool is_entry = std::ranges::count(entry_keys, key) > 0;
+    Axis axis = is_entry ? layers.entries(key).expanded() : choices_of(key, written);
+    if (!written.is_null() && !axis.empty()) {
+      size *= static_cast<double>(axis.size());
+      check_sweep_size(total_ + size);
+      added.inner *= axis.size();
+      added.axes.push_back(std::move(axis));
+    }
+  }
+  added.size = static_cast<Count>(size);
+  total_ += size;
+  cases_.push_back(std::move(added));
+}
+
+void Sweep::order_points() {
+  for (std::uint32_t which = 0; which < cases_.size(); ++which) {
+    for (std::uint32_t index = 0; index < cases_[which].size; ++index) {
+      points_.push_back({.which_case = which, .index = index});
+    }
+  }
+  std::ranges::stable_sort(points_, {}, [this](const Place& place) {
+    return place.index / cases_[place.which_case].inner;
+  });
+}
+
+void Sweep::find_varied() {
+  struct Seen {
+    Value first;
+    Count points = 0;
+    bool differs = false;
+  };
+  std::map<std::string, Seen> seen;
+  std::vector<std::string> order;
+  for (const Case& each : cases_) {
+    for (const Axis& axis : each.axes) {
+      for (const Value& choice : axis) {
+        for (const auto& [key, value] : choice.members()) {
+          const auto [found, is_new] = seen.try_emplace(key, Seen{.first = value});
+          if (is_new) {
+            order.push_back(key);
+          }
+          found->second.points += each.size / axis.size();
+          found->second.differs = found->second.differs || found->second.first != value;
+        }
+      }
+    }
+  }
+  for (const std::string& key : order) {
+    if (seen[key].differs || seen[key].points != size()) {
+      varied_.push_back(key);
+    }
+  }
+}
+
+Value Sweep::settings(Count index) const {
+  const Case& chosen = cases_[points_[index].which_case];
+  Value::Object settings;
+  settings.reserve(chosen.axes.size() + 4);
+  Count stride = chosen.size;
+  for (const Axis& axis : chosen.axes) {
+    stride /= axis.size();
+    const Value::Object& keys = axis[points_[index].index / stride % axis.size()].members();
+    settings.insert(settings.end(), keys.begin(), keys.end());
+  }
+  return settings;
+}
+
+std::vector<Count> Sweep::samples() const {
+  constexpr std::size_t most = 200;
+  std::set<std::pair<std::uint32_t, Count>> wanted;
+  for (std::uint32_t which = 0; which < cases_.size(); ++which) {
+    Count stride = cases_[which].size;
+    for (const Axis& axis : cases_[which].axes) {
+      stride /= axis.size();
+      const Value& first = axis.front();
+      const bool is_sampled =
+          first.has("algorithm") || first.has("platform") || first.has("machine");
+      for (Count choice = 0; is_sampled && choice < axis.size() && wanted.size() < most; ++choice) {
+        wanted.emplace(which, choice * stride);
+      }
+    }
+  }
+  std::vector<Count> indices;
+  for (Count index = 0; index < size() && indices.size() < wanted.size(); ++index) {
+    if (wanted.contains({points_[index].which_case, points_[index].index})) {
+      indices.push_back(index);
+    }
+  }
+  return indices;
+}
+
+}  // namespace isocube

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "sim/model/value.hpp"
+#include "sim/runtime/simulate.hpp"
+
+namespace isocube {
+
+/// An observer that adds what it has gathered to the run's result.
+class Recorder : public Observer {
+ public:
+  /// Called once, if the run ends without an error.
+  virtual void conclude(const Totals& totals, Value& run) = 0;
+};
+
+}  // namespace isocube

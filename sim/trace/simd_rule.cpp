@@ -1,0 +1,38 @@
+#include "sim/trace/simd_rule.hpp"
+
+#include "sim/model/bits.hpp"
+
+namespace isocube {
+namespace {
+
+class SimdCheck final : public Recorder {
+ public:
+  void on_event(const Event& event) override {
+    if (event.is_transfer) {
+      rule_.add(event.step, event.node, event.peer);
+    }
+  }
+  void conclude(const Totals& /*totals*/, Value& run) override { run.set("simd", rule_.verdict()); }
+
+ private:
+  SimdRule rule_;
+};
+
+}  // namespace
+
+Value SimdRule::verdict() const {
+  for (const auto& [step, mask] : dimensions_) {
+    if (!is_power_of_two(mask)) {
+      Value bits;
+      for (Rank left = mask; left != 0; left &= left - 1) {
+        bits.push(lowest_bit(left));
+      }
+      return Value::Object{{"obeyed", false}, {"step", step}, {"dimensions", bits}};
+    }
+  }
+  return Value::Object{{"obeyed", true}};
+}
+
+std::unique_ptr<Recorder> record_simd_rule() { return std::make_unique<SimdCheck>(); }
+
+}  // namespace isocube

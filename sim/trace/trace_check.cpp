@@ -1,0 +1,128 @@
+#include "sim/trace/trace_check.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <unordered_map>
+
+#include "sim/model/text.hpp"
+#include "sim/trace/simd_rule.hpp"
+#include "sim/trace/trace_format.hpp"
+
+namespace isocube {
+namespace {
+
+/// Whether two times are the same, as seen from the later time `scale`.
+bool is_near(Time a, Time b, Time scale) { return std::abs(a - b) <= 1e-9 * scale; }
+
+class Auditor {
+ public:
+  explicit Auditor(const Value& run)
+      : run_(run),
+        single_ports_(run["ports"] == Value("single")),
+        may_be_eager_(run.has("eager_words")),
+        t_s_(run.has("jitter") ? std::nullopt : std::optional(run["t_s"].number())) {}
+
+  void add(const Event& event) {
+    fingerprint_.add(event);
+    Totals& totals = audit_.totals;
+    totals.time = std::max(totals.time, event.end);
+    totals.steps = std::max(totals.steps, event.step);
+    if (event.is_transfer) {
+      ++totals.messages;
+      totals.words += event.amount;
+      simd_.add(event.step, event.node, event.peer);
+      check_transfer(event);
+    }
+    expect(event.id == paths_.size() && event.cause < event.id, event,
+           "is out of sequence; one before it is missing or repeated");
+    Path path = paths_[event.cause < paths_.size() ? event.cause : 0];
+    expect(is_near(path.end, event.start, event.end), event, "does not start when its cause ends");
+    expect(event.posted <= end_of_instant(event.start), event, "starts before it is posted");
+    Time duration = 0;
+    for (const auto& [name, part] : breakdown_parts) {
+      duration += event.spent.*part;
+      path.spent.*part += event.spent.*part;
+    }
+    expect(is_near(event.start + duration, event.end, event.end), event,
+           "does not last as long as its parts");
+    path.end = event.end;
+    paths_.push_back(path);
+  }
+
+  TraceAudit finish() {
+    Totals& totals = audit_.totals;
+    const double last = run_["trace"]["last_event"].number();
+    totals.breakdown = (last >= 0 && last < static_cast<double>(paths_.size())
+                            ? paths_[static_cast<std::size_t>(last)]
+                            : paths_.back())
+                           .spent;
+    compare("time", totals.time, run_["time"], totals.time);
+    compare("messages", static_cast<double>(totals.messages), run_["messages"], 0);
+    compare("words", totals.words, run_["words"], totals.words);
+    for (const auto& [name, part] : breakdown_parts) {
+      compare(name, totals.breakdown.*part, run_["breakdown"][name], totals.time);
+    }
+    if (audit_.faults.empty() && run_["trace"]["fingerprint"] != Value(fingerprint_.text())) {
+      audit_.faults.emplace_back("its values are not those that the run wrote");
+    }
+    audit_.simd = simd_.verdict();
+    return std::move(audit_);
+  }
+
+ private:
+  struct Path {
+    Time end = 0;
+    Breakdown spent;
+  };
+
+  void expect(bool holds, const Event& event, std::string_view fault) {
+    if (!holds && audit_.faults.size() < 3) {
+      audit_.faults.push_back(fmt::format("event {} {}", event.id, fault));
+    }
+  }
+
+  void compare(std::string_view name, double traced, const Value& stored, double scale) {
+    if (!is_near(traced, stored.number(), scale)) {
+      audit_.faults.push_back(fmt::format("{} is {} in the trace, but {} in the result", name,
+                                          exact_number(traced), to_text(stored)));
+    }
+  }
+
+  void check_transfer(const Event& event) {
+    expect(may_be_eager_ || event.receive_posted.value_or(never) <= end_of_instant(event.start),
+           event, "starts before its receive is posted");
+    expect(event.spent.startup == t_s_.value_or(event.spent.startup), event,
+           "has a startup other than t_s");
+    if (single_ports_) {
+      for (const Count port : {2 * Count{event.node}, 2 * Count{event.peer} + 1}) {
+        expect(std::exchange(port_free_[port], event.end) <= end_of_instant(event.start), event,
+               "overlaps another on a single port");
+      }
+    }
+  }
+
+  const Value& run_;
+  bool single_ports_;
+  bool may_be_eager_;
+  std::optional<Time> t_s_;
+  TraceAudit audit_;
+  std::vector<Path> paths_{Path()};
+  std::unordered_map<Count, Time> port_free_;
+  Fingerprint fingerprint_;
+  SimdRule simd_;
+};
+
+}  // namespace
+
+TraceAudit audit_trace(const std::string& path, const Value& run) {
+  Auditor auditor(run);
+  try {
+    read_trace(path, [&auditor](const Event& event) { auditor.add(event); });
+  } catch (const InputError& error) {
+    return {.faults = {error.what()}};
+  }
+  return auditor.finish();
+}
+
+}  // namespace isocube

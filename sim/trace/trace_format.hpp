@@ -1,0 +1,45 @@
+#pragma once
+
+#include <bit>
+#include <functional>
+#include <string>
+
+#include "sim/runtime/observer.hpp"
+
+namespace isocube {
+
+inline constexpr std::string_view trace_header =
+    "event,kind,node,peer,words,operations,step,links,posted,receive_posted,start,end,compute,"
+    "startup,hops,transfer,contention,cause";
+
+/// Sums up the values of a trace's events, whatever their order and however they were spelt.
+class Fingerprint {
+ public:
+  void add(const Event& event) {
+    std::uint64_t hash = event.id;
+    const auto mix = [&hash](std::uint64_t part) {
+      hash = std::rotl(hash ^ part, 29) * 0x9e3779b97f4a7c15;
+    };
+    for (const std::uint64_t part :
+         {event.cause, std::uint64_t{event.is_transfer}, std::uint64_t{event.node},
+          std::uint64_t{event.peer}, std::uint64_t{event.step}, std::uint64_t{event.links}}) {
+      mix(part);
+    }
+    for (const double part : {event.amount, event.posted, event.receive_posted.value_or(-1),
+                              event.start, event.end, event.spent.compute, event.spent.startup,
+                              event.spent.hops, event.spent.transfer, event.spent.contention}) {
+      // Adding zero makes −0 the same as 0.
+      mix(std::bit_cast<std::uint64_t>(part + 0.0));
+    }
+    sum_ += hash;
+  }
+  std::string text() const { return std::to_string(sum_); }
+
+ private:
+  std::uint64_t sum_ = 0;
+};
+
+/// Reads a CSV trace one event at a time. Throws InputError, naming the line, if it is not one.
+void read_trace(const std::string& path, const std::function<void(const Event&)>& visit);
+
+}  // namespace isocube

@@ -1,0 +1,167 @@
+#include "sim/trace/trace_writer.hpp"
+
+#include <fmt/core.h>
+
+#include <charconv>
+#include <cstring>
+
+#include "sim/model/files.hpp"
+#include "sim/trace/trace_format.hpp"
+
+namespace isocube {
+namespace {
+
+/// Text on its way to a file. The same few numbers recur line after line, and finding a number's
+/// shortest digits is most of the cost of a trace, so recent ones are remembered.
+class Stream {
+ public:
+  explicit Stream(std::string path) : file_(std::move(path)) {}
+
+  template <class... Parts>
+  void write(const Parts&... parts) {
+    (put(parts), ...);
+    if (static_cast<std::size_t>(end_ - block_.data()) > block_.size() - longest_line) {
+      flush();
+    }
+  }
+
+  void commit() {
+    flush();
+    file_.commit();
+  }
+
+ private:
+  static constexpr std::size_t longest_line = 2048;
+  struct Digits {
+    double number = 0;
+    std::size_t length = 1;
+    std::array<char, 32> text{'0'};
+  };
+
+  void put(std::string_view text) { end_ = std::ranges::copy(text, end_).out; }
+  void put(std::unsigned_integral auto number) {
+    end_ = std::to_chars(end_, end_ + 20, number).ptr;
+  }
+  void put(double number) {
+    Digits& digits = recent_[(std::bit_cast<std::uint64_t>(number) * 0x9e3779b97f4a7c15) >> 56U];
+    if (digits.number != number) {
+      digits.number = number;
+      digits.length = fmt::format_to(digits.text.data(), "{}", number) - digits.text.data();
+    }
+    std::memcpy(end_, digits.text.data(), digits.text.size());
+    end_ += digits.length;
+  }
+
+  void flush() {
+    file_.write({block_.data(), end_});
+    end_ = block_.data();
+  }
+
+  OutputFile file_;
+  std::vector<char> block_ = std::vector<char>(1U << 18U);
+  char* end_ = block_.data();
+  std::array<Digits, 256> recent_;
+};
+
+class TraceWriter final : public Recorder {
+ public:
+  TraceWriter(const std::string& folder, std::string stem, Rank nodes, bool in_seconds)
+      : stem_(std::move(stem)),
+        csv_(fmt::format("{}/{}.csv", folder, stem_)),
+        chrome_(fmt::format("{}/{}.json", folder, stem_)),
+        microseconds_(in_seconds ? 1e6 : 1),
+        lanes_(nodes) {
+    csv_.write(trace_header, "\n");
+    chrome_.write("{\"traceEvents\":[");
+    for (Rank node = 0; node < nodes; ++node) {
+      chrome_.write(node == 0 ? "\n" : ",\n", R"({"ph":"M","name":"process_name","pid":)", node,
+                    R"(,"args":{"name":"node )", node, "\"}}");
+    }
+  }
+
+  void on_event(const Event& event) override {
+    if (static_cast<double>(event.id) > limits::traced_events) {
+      throw Unrunnable(trace_too_long());
+    }
+    fingerprint_.add(event);
+    write_csv(event);
+    write_chrome(event);
+  }
+
+  void conclude(const Totals& totals, Value& run) override {
+    chrome_.write("\n]}\n");
+    csv_.commit();
+    chrome_.commit();
+    run.set("trace", Value::Object{{"csv", stem_ + ".csv"},
+                                   {"chrome", stem_ + ".json"},
+                                   {"last_event", totals.last_event},
+                                   {"fingerprint", fingerprint_.text()}});
+  }
+
+ private:
+  void write_csv(const Event& event) {
+    if (event.is_transfer) {
+      csv_.write(event.id, ",transfer,", event.node, ",", event.peer, ",", event.amount, ",,");
+    } else {
+      csv_.write(event.id, ",compute,", event.node, ",,,", event.amount, ",");
+    }
+    csv_.write(event.step, ",", event.links, ",", event.posted, ",");
+    if (event.receive_posted) {
+      csv_.write(*event.receive_posted);
+    }
+    const Breakdown& spent = event.spent;
+    csv_.write(",", event.start, ",", event.end, ",", spent.compute, ",", spent.startup, ",",
+               spent.hops, ",", spent.transfer, ",", spent.contention, ",", event.cause, "\n");
+  }
+
+  /// Slices of one thread may not overlap, so each takes a lane of its node that is free. Lanes
+  /// are tried in rotation, which finds the one that has been free the longest.
+  std::size_t lane_for(const Event& event) {
+    Lanes& lanes = lanes_[event.node];
+    if (lanes.ends.empty() || lanes.ends[lanes.next] > event.start) {
+      lanes.ends.push_back(event.end);
+      return lanes.ends.size() - 1;
+    }
+    const std::size_t lane = std::exchange(lanes.next, (lanes.next + 1) % lanes.ends.size());
+    lanes.ends[lane] = event.end;
+    return lane;
+  }
+
+  void write_chrome(const Event& event) {
+    chrome_.write(",\n{\"ph\":\"X\",\"pid\":", event.node, ",\"tid\":", lane_for(event),
+                  ",\"ts\":", event.start * microseconds_,
+                  ",\"dur\":", (event.end - event.start) * microseconds_);
+    if (event.is_transfer) {
+      chrome_.write(R"(,"name":"send","args":{"peer":)", event.peer, ",\"words\":", event.amount);
+    } else {
+      chrome_.write(R"(,"name":"compute","args":{"operations":)", event.amount);
+    }
+    chrome_.write(",\"step\":", event.step, ",\"posted\":", event.posted * microseconds_, "}}");
+  }
+
+  struct Lanes {
+    std::vector<Time> ends;
+    std::size_t next = 0;
+  };
+
+  std::string stem_;
+  Stream csv_;
+  Stream chrome_;
+  double microseconds_;
+  std::vector<Lanes> lanes_;
+  Fingerprint fingerprint_;
+};
+
+}  // namespace
+
+std::string trace_too_long() {
+  return fmt::format(R"(trace: it would pass the limit of {:.0f} events; set "trace": false)",
+                     limits::traced_events);
+}
+
+std::unique_ptr<Recorder> record_trace(const std::string& folder, const std::string& stem,
+                                       Rank nodes, bool in_seconds) {
+  return std::make_unique<TraceWriter>(folder, stem, nodes, in_seconds);
+}
+
+}  // namespace isocube
