@@ -1,0 +1,7 @@
+#include "algorithms/corner-turn/corner_turn.hpp"
+
+namespace isocube {
+
+std::vector<Algorithm> corner_turn_algorithms() { return {}; }
+
+}  // namespace isocube

@@ -1,0 +1,7 @@
+#include "algorithms/custom/custom.hpp"
+
+namespace isocube {
+
+std::vector<Algorithm> custom_algorithms() { return {}; }
+
+}  // namespace isocube

@@ -1,0 +1,147 @@
+#include <numeric>
+
+#include "algorithms/all-to-all/all_to_all.hpp"
+#include "algorithms/common/sources.hpp"
+#include "algorithms/fft/fft.hpp"
+
+namespace isocube {
+namespace {
+
+/// Some bits of the rank: the nodes that differ only in them transpose together.
+struct Axis {
+  unsigned first_bit;
+  unsigned bits;
+};
+
+/// The bits of p, split as evenly as possible among q − 1 axes. Earlier axes take the extra bits.
+std::vector<Axis> axes_of(const Problem& problem) {
+  const unsigned all_bits = floor_log2(problem.p);
+  const auto count = static_cast<unsigned>(std::min<Count>(problem.count("q") - 1, all_bits));
+  std::vector<Axis> axes;
+  for (unsigned first = 0; first < all_bits; first += axes.back().bits) {
+    axes.push_back(
+        {.first_bit = first, .bits = all_bits / count + (axes.size() < all_bits % count ? 1 : 0)});
+  }
+  return axes;
+}
+
+/// The input is dealt cyclically, so the highest index bits are local. Of the others, the first
+/// axis holds the highest.
+Layout start_layout(const Problem& problem) {
+  const unsigned rank_bits = floor_log2(problem.p);
+  Layout layout(floor_log2(problem.n / problem.p));
+  std::iota(layout.begin(), layout.end(), rank_bits);
+  for (const auto [first_bit, bits] : axes_of(problem)) {
+    for (unsigned bit = 0; bit < bits; ++bit) {
+      layout.push_back(rank_bits - first_bit - bits + bit);
+    }
+  }
+  return layout;
+}
+
+/// Each transpose swaps the highest local bits, which are finished, for those of its axis.
+Layout end_layout(const Problem& problem) {
+  Layout layout = start_layout(problem);
+  const auto rank = layout.end() - floor_log2(problem.p);
+  for (const auto [first_bit, bits] : axes_of(problem)) {
+    std::swap_ranges(rank - bits, rank, rank + first_bit);
+  }
+  return layout;
+}
+
+class Transpose final : public FftProgram {
+ public:
+  explicit Transpose(const Problem& problem)
+      : FftProgram(problem, start_layout(problem), end_layout(problem)), axes_(axes_of(problem)) {}
+
+  Task actor(Node node) override {
+    const View<Complex> points = points_of(node.rank());
+    const Buffer<Complex> sent = node.buffer<Complex>(points.size());
+    co_await stages(node, floor_log2(points.size()), 0);
+    for (std::size_t done = 0; done < axes_.size(); ++done) {
+      const auto [first_bit, bits] = axes_[done];
+      const Count block = points.size() >> bits;
+      copy<Complex>(points, sent);
+      co_await all_to_all_pairwise<Complex>(node.axis(1U << bits, 1U << first_bit), {sent, block},
+                                            {points, block});
+      co_await stages(node, bits, done + 1);
+    }
+  }
+
+ private:
+  /// The stages of the highest `bits` local bits. The axes still to come hold the bits below them.
+  Task stages(Node node, unsigned bits, std::size_t axes_done) const {
+    Butterflies::LowBits low;
+    for (const Axis& axis : std::span(axes_).subspan(axes_done)) {
+      low.count += axis.bits;
+      low.value =
+          (low.value << axis.bits) | ((node.rank() >> axis.first_bit) & ((1U << axis.bits) - 1));
+    }
+    const View<Complex> points = points_of(node.rank());
+    butterflies().local_stages(points, bits, low);
+    co_await node.compute(static_cast<double>(points.size()) * bits);
+    co_await node.end_step();
+  }
+
+  std::vector<Axis> axes_;
+};
+
+double mesh_congestion(const Problem& problem) {
+  double sum = 0;
+  for (const auto [first_bit, bits] : axes_of(problem)) {
+    sum += pairwise_congestion(problem.sides, first_bit, bits) / std::exp2(bits);
+  }
+  return sum;
+}
+
+}  // namespace
+
+Algorithm fft_transpose_algorithm() {
+  Algorithm algorithm = fft_algorithm("fft-transpose");
+  algorithm.summary =
+      "The points form an array of q dimensions. Every stage is local, and q - 1 "
+      "transposes, each an all-to-all within groups of nodes, bring in the next dimension.";
+  algorithm.source = in_the_book("section 13.3");
+  algorithm.parameters = {{.name = "q",
+                           .fallback = 2,
+                           .meaning = "the dimensions of the array",
+                           .least = 2,
+                           .most = 1e6}};
+  algorithm.definitions = {
+      {"g", "2^ceil(d/(q-1))"},
+      {"a", "floor(d/(q-1))"},
+      {"e", "mod(d, q-1)"},
+      {"R", "e*(2^(a+1) - 1) + (q-1-e)*(2^a - 1)"},
+      {"V", "n/p*(e*(1 - 1/2^(a+1)) + (q-1-e)*(1 - 1/2^a))"},
+      {"H", "e*(a+1)*2^a + (q-1-e)*a*2^a/2"},
+      {"C",
+       "the sum, over the rounds, of the most routes on one link, each divided by its group's size",
+       mesh_congestion},
+      {"x", "K*t_w/t_c"}};
+  algorithm.requirements = {
+      p_is_power_of_two(),
+      {"n/p >= g", "n/p to be at least its largest group, 2^ceil(log(p)/(q-1))"}};
+  const std::string compute = "t_c*n/p*log(n) + ";
+  algorithm.exact = {
+      {"on_hypercube && cut_through && e == 0 || p == 1",
+       compute + "(q-1)*(g-1)*(t_s + t_w*n/(p*g)) + t_h*g*d/2"},
+      {"on_hypercube && cut_through", compute + "t_s*R + t_w*V + t_h*H"},
+      {"on_hypercube", compute + "t_s*R + t_w*n/p*d/2 + t_h*H"},
+      {"on_complete", compute + "(t_s + t_h)*R + t_w*V"},
+      {"on_bus", compute + "(t_s + t_h)*R + t_w*V*p"},
+      {"on_bisection && cut_through",
+       compute + "t_s*R + t_h*(2*R + max(1, 2^a/2)) + t_w*(V + n/(2*p)*(max(1, p/(2*width)) - 1))"},
+      {"on_mesh && cut_through && t_h == 0", compute + "t_s*R + t_w*n/p*C"}};
+  const std::string full_bisection =
+      "cut_through && (on_hypercube || on_complete || on_bisection && width >= p/2)";
+  algorithm.textbook = {{full_bisection, compute + "(q-1)*(t_s*(p^(1/(q-1)) - 1) + t_w*n/p)"}};
+  algorithm.isoefficiency = {
+      {full_bisection, "p^(q/(q-1))*log(p)"},
+      {"on_bisection && cut_through", "max(p^(q/(q-1))*log(p), x*p/width*2^(x*p/(4*width)))"},
+      {"on_mesh && cut_through", "max(p^(q/(q-1))*log(p), x*C*2^(x*C))"}};
+  algorithm.messages = "p*R";
+  algorithm.program = program_of<Transpose>;
+  return algorithm;
+}
+
+}  // namespace isocube

@@ -1,0 +1,7 @@
+#include "algorithms/primitives/primitives.hpp"
+
+namespace isocube {
+
+std::vector<Algorithm> primitive_algorithms() { return {}; }
+
+}  // namespace isocube
