@@ -68,6 +68,16 @@ class FatTree final : public Topology {
     return {.hops = 2 * height, .width = width};
   }
 
+  /// In a full tree whose root has an even number of children, half the nodes are cut off most
+  /// cheaply at the level with the least width a node.
+  std::optional<double> known_bisection() const override {
+    const Level& top = levels_[levels_.size() - 2];
+    if (top.count % 2 == 1 || top.count * top.below != nodes_) {
+      return std::nullopt;
+    }
+    return nodes_ / 2.0 / std::max(top.thinning, 1.0);
+  }
+
   /// A cluster for each leaf switch, and a listed route between every two.
   std::optional<SimgridZone> simgrid_zone(const ZoneStyle& style) const override {
     const Rank leaf = levels_[0].fan_in;

@@ -1,38 +1,22 @@
 #include <fmt/core.h>
 
-#include <boost/graph/breadth_first_search.hpp>
-#include <boost/graph/compressed_sparse_row_graph.hpp>
-#include <boost/range/iterator_range.hpp>
-
 #include "platforms/edge_list.hpp"
+#include "platforms/network_graph.hpp"
 #include "platforms/topologies.hpp"
 #include "sim/scenario/values.hpp"
 
 namespace isocube {
 namespace {
 
-struct Arc {
-  std::uint32_t link;
-};
-using Arcs = boost::compressed_sparse_row_graph<boost::directedS, boost::no_property, Arc,
-                                                boost::no_property, Vertex, std::uint32_t>;
-
 /// Edge e is the links 2e and 2e + 1. A route has the fewest hops; among equals, each hop goes to
 /// the lowest-numbered vertex.
 class Graph final : public Topology {
  public:
   explicit Graph(EdgeList graph) : graph_(std::move(graph)), toward_(graph_.nodes) {
-    std::vector<std::pair<Vertex, Vertex>> ends;
-    std::vector<Arc> links;
-    for (std::uint32_t id = 0; id < 2 * graph_.edges.size(); ++id) {
-      const Link each = directed(id);
-      ends.emplace_back(each.from, each.to);
-      links.push_back({id});
-      uniform_ = uniform_ && each.width == 1 && !each.latency;
-    }
-    arcs_ = Arcs(boost::edges_are_unsorted_multi_pass, ends.begin(), ends.end(), links.begin(),
-                 graph_.names.size());
-    const std::vector<std::uint32_t> distances = distances_to(0);
+    uniform_ = std::ranges::all_of(
+        graph_.edges, [](const Link& edge) { return edge.width == 1 && !edge.latency; });
+    arcs_ = graph_of(*this);
+    const std::vector<std::uint32_t> distances = distances_from(arcs_, 0);
     if (const auto lost = std::ranges::find(distances, unreached); lost != distances.end()) {
       throw InputError(fmt::format("the graph is not connected: there is no path from {} to {}",
                                    quote(graph_.names[0]),
@@ -69,7 +53,6 @@ class Graph final : public Topology {
   }
 
  private:
-  static constexpr std::uint32_t unreached = ~0U;
   struct Turn {
     Vertex next = unreached;
     std::uint32_t link = 0;
@@ -83,22 +66,13 @@ class Graph final : public Topology {
     return link;
   }
 
-  std::vector<std::uint32_t> distances_to(Vertex goal) const {
-    std::vector<std::uint32_t> distances(graph_.names.size(), unreached);
-    distances[goal] = 0;
-    boost::breadth_first_search(arcs_, goal,
-                                boost::visitor(boost::make_bfs_visitor(boost::record_distances(
-                                    distances.data(), boost::on_tree_edge()))));
-    return distances;
-  }
-
   /// Found when a message first goes to `goal`.
   const std::vector<Turn>& turns_toward(Rank goal) const {
     std::vector<Turn>& turns = toward_[goal];
     if (turns.empty()) {
-      const std::vector<std::uint32_t> distances = distances_to(goal);
+      const std::vector<std::uint32_t> distances = distances_from(arcs_, goal);
       turns.resize(distances.size());
-      for (const auto arc : boost::make_iterator_range(boost::edges(arcs_))) {
+      for (const auto arc : boost::make_iterator_range(edges(arcs_))) {
         const Vertex from = source(arc, arcs_);
         const Vertex to = target(arc, arcs_);
         if (distances[to] < distances[from] && to < turns[from].next) {
@@ -110,7 +84,7 @@ class Graph final : public Topology {
   }
 
   EdgeList graph_;
-  Arcs arcs_;
+  NetworkGraph arcs_;
   bool uniform_ = true;
   mutable std::vector<std::vector<Turn>> toward_;
 };

@@ -31,6 +31,7 @@ void adopt_if_unedited(LoadedPlatform& loaded, const PlatformRecord& record, con
   PlatformXml rewritten = write_platform_xml(machine, record.usual);
   if (is_same_platform(xml, rewritten.text)) {
     loaded.topology = topology;
+    loaded.entry = entry;
     loaded.hosts = std::move(rewritten.hosts);
     loaded.needs_single_ports = rewritten.needs_single_ports;
   }

@@ -13,6 +13,8 @@ struct LoadedPlatform {
   Value settings = Value::Object();
   /// Its network, before any slow links, if nobody has edited its hosts, links or routes.
   std::shared_ptr<const Topology> topology;
+  /// That network as a scenario would name it.
+  Value entry;
   bool needs_single_ports = false;
 };
 

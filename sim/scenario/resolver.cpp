@@ -394,7 +394,9 @@ std::pair<Point, Value> Resolver::resolve_machine(const Value& settings) {
   build_machine(draft, scope, point);
   Value entry = Value::Object{{"topology", settings["platform"]}};
   add_defaults(entry, draft.whole);
-  Value recorded = Value::Object{{"platform", entry}, {"p", point.machine.p}};
+  const Machine& machine = point.machine;
+  Value recorded = Value::Object{{"platform", draft.file != nullptr ? draft.file->entry : entry},
+                                 {"p", machine.topology ? machine.topology->nodes() : machine.p}};
   // A cost with a unit is kept as written, so that "100Gbps" serves words of any length.
   for (const char* key :
        {"bandwidth", "speed", "t_s", "t_w", "t_h", "t_c", "slow_links", "slow_nodes"}) {

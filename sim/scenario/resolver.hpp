@@ -15,6 +15,8 @@ class Resolver {
  public:
   explicit Resolver(const Catalogue& catalogue) : catalogue_(catalogue) {}
 
+  const Catalogue& catalogue() const { return catalogue_; }
+
   /// Real data is the default while a run holds no more than this many values. The more runs
   /// there are, the less is cheap.
   void expect_runs(Count runs);
