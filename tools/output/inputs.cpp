@@ -46,9 +46,12 @@ std::string assignments(const Value& object, bool in_seconds) {
 
 Inputs::Inputs(const Value::List& rows, const Value& varied) : rows_(rows) {
   const auto add_if_it_differs = [&](const std::string& key) {
+    // A row of answers holds what was searched for after its inputs.
+    const bool is_input =
+        std::ranges::count(inputs_of(rows[0]), key, &Value::Member::first) > 0 || !rows[0].has(key);
     const bool differs =
         std::ranges::any_of(rows, [&](const Value& row) { return row[key] != rows[0][key]; });
-    if (differs && !varies(key) && !is_algorithm_key(key)) {
+    if (is_input && differs && !varies(key) && !is_algorithm_key(key)) {
       keys_.push_back(key);
     }
   };

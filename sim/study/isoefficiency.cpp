@@ -1,0 +1,188 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "sim/model/text.hpp"
+#include "sim/run/formulas.hpp"
+#include "sim/scenario/values.hpp"
+#include "sim/study/growth.hpp"
+#include "sim/study/question.hpp"
+#include "sim/study/sizes.hpp"
+
+namespace isocube {
+namespace {
+
+/// The largest cause of overhead in a run, and the efficiency that it alone would leave.
+std::pair<std::string_view, double> worst_overhead(const Value& run) {
+  const auto spent = [&run](std::string_view part) { return run["breakdown"][part].number(); };
+  const Time useful = run["efficiency"].number() * run["time"].number();
+  const auto [overhead, cause] =
+      std::max({std::pair(spent("startup") + spent("hops"), std::string_view("startup")),
+                std::pair(spent("transfer") + spent("contention"), std::string_view("bandwidth")),
+                std::pair(spent("compute") - useful, std::string_view("extra computation"))});
+  return {cause, useful / (useful + overhead)};
+}
+
+/// The search at one point of the sweep.
+class SizeSearch {
+ public:
+  SizeSearch(Resolver& resolver, const Value& settings)
+      : probe_(resolver, settings, "n"), sizes_(probe_) {}
+
+  Value row_for(double target, const std::string& own_theta) {
+    const std::optional<Count> stop = least_size(target, Source::simulation);
+    const bool is_found = stop && run_at(*stop).has("efficiency");
+    const Count shown = stop.value_or(sizes_.least() ? sizes_.most() : 1);
+    Value row = probe_.inputs_at(static_cast<double>(shown));
+    row.set("target", target);
+    row.set("n", is_found ? Value(shown) : Value());
+    row.set("work", is_found ? run_at(shown)["work"] : Value());
+    row.set("efficiency", is_found ? run_at(shown)["efficiency"] : Value());
+    add_formula(row, target, stop && !is_found);
+    if (is_found) {
+      row.set("bound_by", binding_cause(shown, target));
+      add_theta(row, shown, target, own_theta);
+    } else {
+      row.set("bound_by", run_at(shown).has("efficiency")
+                              ? Value(worst_overhead(run_at(shown)).first)
+                              : Value());
+      row.set("reason", why_not(shown));
+    }
+    drawn_.push_back(static_cast<double>(shown));
+    return row;
+  }
+
+  Value::List runs() { return probe_.runs(drawn_); }
+
+ private:
+  const Value& run_at(Count n) { return probe_.run_at(static_cast<double>(n)); }
+
+  /// It also stops at a size that is too large to run, or that has no formula.
+  std::optional<Count> least_size(double target, Source source) {
+    return sizes_.first_where([&](Count n) {
+      const auto size = static_cast<double>(n);
+      return !probe_.time_at(size, source) || reaches(probe_.efficiency_at(size, source), target);
+    });
+  }
+
+  void add_formula(Value& row, double target, bool was_cut_short) {
+    const std::optional<Count> n = least_size(target, Source::exact);
+    const bool has_formula =
+        sizes_.least() &&
+        probe_.efficiency_at(static_cast<double>(n.value_or(sizes_.most())), Source::exact);
+    row.set("formula_n", has_formula ? n : std::nullopt);
+    if (!has_formula || was_cut_short) {
+      row.set("verdict", "none");
+      return;
+    }
+    // Among huge sizes, neighbours differ in efficiency by less than rounding.
+    const bool agree =
+        row["n"] == Value(n) ||
+        (n && row.has("n") &&
+         matches(probe_.efficiency_at(row["n"].number(), Source::exact).value_or(0), target));
+    row.set("verdict", agree ? "match" : "mismatch");
+  }
+
+  /// As in the book: each overhead by itself needs some size, and the one that needs most binds.
+  std::string_view binding_cause(Count n, double target) {
+    const Count least = sizes_.least().value();
+    if (n == least) {
+      return "concurrency";
+    }
+    for (Count smaller = sizes_.previous(n); smaller >= least && run_at(smaller).has("efficiency");
+         smaller = sizes_.rounded_down(smaller / 2)) {
+      if (const auto [cause, efficiency] = worst_overhead(run_at(smaller));
+          !reaches(efficiency, target)) {
+        return cause;
+      }
+    }
+    return worst_overhead(run_at(n)).first;
+  }
+
+  void add_theta(Value& row, Count n, double target, const std::string& own_theta) {
+    const Point point = probe_.point_at(static_cast<double>(n));
+    Formulas formulas(point);
+    formulas.define("K", target / (1 - target));
+    const Formula* stated = formulas.first_that_holds(point.algorithm->isoefficiency);
+    const std::string theta = own_theta.empty() && stated != nullptr ? stated->is : own_theta;
+    const double value =
+        about("isoefficiency", [&] { return formulas.evaluate_if_given(theta).value_or(0); });
+    if (value > 0 && std::isfinite(value)) {
+      row.set("theta", theta);
+      row.set("theta_value", value);
+    }
+    // The size before may be too small to run, and still has a serial cost.
+    Point before = point;
+    before.problem.n = std::max<Count>(sizes_.previous(n), 1);
+    row.set("work_before", Formulas(before).evaluate(point.algorithm->serial));
+  }
+
+  std::string why_not(Count n) {
+    const Value& run = run_at(n);
+    if (!run.has("time")) {
+      return to_text(run[run.has("error") ? "error" : "skipped"]);
+    }
+    if (!run.has("efficiency")) {
+      return "it has no serial cost, and so no efficiency";
+    }
+    return fmt::format("no n up to 2^60 reaches it; the efficiency there is {}",
+                       rounded_number(run["efficiency"].number(), 4));
+  }
+
+  Probe probe_;
+  Sizes sizes_;
+  std::vector<double> drawn_;
+};
+
+class Isoefficiency final : public Question {
+ public:
+  explicit Isoefficiency(const Value& written) {
+    const bool is_full = written.has("targets") || written.has("theta");
+    if (is_full) {
+      check_keys(written, "its object", {"targets", "theta"});
+      theta_ = written.has("theta") ? about("theta", [&] { return written["theta"].text(); }) : "";
+    }
+    const Parameter fraction{.name = "targets", .kind = Parameter::Kind::number, .most = 1e9};
+    for (const Value& target :
+         swept_values(fraction, "a target", is_full ? written["targets"] : written)) {
+      targets_.push_back(read_efficiency(target));
+    }
+    if (targets_.size() > 1000) {
+      throw InputError("it takes at most 1000 targets");
+    }
+  }
+
+  std::string list_name() const override { return "isoefficiency"; }
+  std::string key() const override { return "n"; }
+  Value some_value() const override { return 1; }
+
+  Answer answer(Resolver& resolver, const Value::List& points,
+                const Value& /*varied*/) const override {
+    SizeSearch search(resolver, points[0]);
+    Answer answer;
+    for (const double target : targets_) {
+      answer.rows.push_back(search.row_for(target, theta_));
+    }
+    answer.runs = search.runs();
+    return answer;
+  }
+
+  void conclude(Value& results) const override {
+    results.set("growth", measure_growth(results["isoefficiency"].list(), results["varied"]));
+    // Each algorithm ran at its own sizes, so the few that they share make no race.
+    results.erase("winners");
+  }
+
+ private:
+  std::vector<double> targets_;
+  std::string theta_;
+};
+
+}  // namespace
+
+std::unique_ptr<Question> ask_isoefficiency(const Value& written) {
+  return std::make_unique<Isoefficiency>(written);
+}
+
+}  // namespace isocube
