@@ -1,0 +1,28 @@
+#include "algorithms/collectives/schedules.hpp"
+
+namespace isocube {
+
+/// Partners across each bit swap the totals of their halves, and the upper one adds to its prefix.
+/// Both are charged two combinations, as on a SIMD machine, which keeps the nodes in step.
+Task scan(Node node, View<Word> value, Operator op, Prefix prefix) {
+  const Buffer<Word> total = node.buffer<Word>(value.size());
+  const Buffer<Word> theirs = node.buffer<Word>(value.size());
+  copy<Word>(value, total);
+  bool has_prefix = prefix == Prefix::inclusive;
+  for (Rank mask = 1; mask < node.count(); mask *= 2) {
+    const Rank partner = node.rank() ^ mask;
+    if (partner < node.count()) {
+      co_await node.exchange(partner, total, theirs);
+      op.absorb(total, theirs, partner < node.rank());
+      if (partner < node.rank() && std::exchange(has_prefix, true)) {
+        op.apply(theirs, value, value);
+      } else if (partner < node.rank()) {
+        copy<Word>(theirs, value);
+      }
+      co_await node.compute(2 * op.cost(value));
+    }
+    co_await node.end_step();
+  }
+}
+
+}  // namespace isocube
