@@ -2,6 +2,6 @@
 
 namespace isocube {
 
-std::vector<Algorithm> custom_algorithms() { return {}; }
+std::vector<Algorithm> custom_algorithms() { return {pattern_algorithm()}; }
 
 }  // namespace isocube

@@ -4,6 +4,10 @@
 
 namespace isocube {
 
+inline constexpr const char* custom_family = "Your own";
+
+Algorithm pattern_algorithm();
+
 std::vector<Algorithm> custom_algorithms();
 
 }  // namespace isocube
