@@ -2,6 +2,6 @@
 
 namespace isocube {
 
-std::vector<Algorithm> custom_algorithms() { return {pattern_algorithm()}; }
+std::vector<Algorithm> custom_algorithms() { return {pattern_algorithm(), goal_algorithm()}; }
 
 }  // namespace isocube
