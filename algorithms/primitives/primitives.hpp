@@ -6,4 +6,39 @@ namespace isocube {
 
 std::vector<Algorithm> primitive_algorithms();
 
+namespace primitives {
+
+/// What all the primitives have in common: their source and sizes, and an item for each node.
+Algorithm primitive(std::string name);
+
+/// Says of an `input` that it follows the Gray order.
+std::string listed_in_gray_order();
+
+/// Chooses between the SIMD and the MIMD schedule.
+Parameter form_parameter();
+
+/// p from the length of a list, and n from the first entry that is not null. If `is_nested`, the
+/// entries are lists that begin with an item. Throws InputError naming `place` for what is no list.
+ImpliedSizes sizes_of_row(const Value& row, const std::string& place, bool is_nested = false);
+
+Algorithm exchange_algorithm();
+Algorithm broadcast_window_algorithm();
+Algorithm sum_window_algorithm();
+Algorithm shift_power_algorithm();
+Algorithm shift_gray_algorithm();
+Algorithm prefix_sum_gray_algorithm();
+Algorithm circulation_algorithm();
+Algorithm circulation_broadcasts_algorithm();
+Algorithm consecutive_sum_algorithm();
+Algorithm rank_algorithm();
+Algorithm concentrate_algorithm();
+Algorithm distribute_algorithm();
+Algorithm generalize_algorithm();
+Algorithm sort_bitonic_algorithm();
+Algorithm random_access_read_algorithm();
+Algorithm random_access_write_algorithm();
+Algorithm bpc_algorithm();
+Algorithm bpc_sort_algorithm();
+
+}  // namespace primitives
 }  // namespace isocube
