@@ -18,7 +18,7 @@ class PrimitiveProgram : public Program {
  protected:
   struct Shape {
     /// The length of an item.
-    Count words;
+    Count words = 1;
     /// How many items each position is given.
     Count items = 1;
     Count registers = 2;

@@ -127,7 +127,7 @@ Algorithm broadcast_window_algorithm() {
   algorithm.summary =
       "The root of each window, a subcube, copies its record to the rest. The nodes that hold it "
       "send it across bits 0, 1, 2, ...";
-  algorithm.input += "; only the roots' are read, so the rest may be null";
+  algorithm.input += "; only the roots' are used, so the rest may be null";
   algorithm.program = program_of<BroadcastWindow>;
   return algorithm;
 }

@@ -1,6 +1,7 @@
 // The tables of the course notes on Ranka and Sahni's Hypercube Algorithms, step for step. Rows
 // that the notes leave out were worked out with a separate model.
-#include "sim/model/bits.hpp"
+#include "algorithms/primitives/x_sequence.hpp"
+#include "sim/trace/simd_rule.hpp"
 #include "tests/algorithms/primitives_support.hpp"
 
 namespace isocube::test {
@@ -85,6 +86,18 @@ TEST_CASE("primitives: an exchange crosses the bit that it is given") {
         json("['c','d','a','b','g','h','e','f']"));
 }
 
+TEST_CASE("primitives: an arbitrary exchange and a shift by 1 are not SIMD steps") {
+  // The node that each node's record comes from.
+  for (const auto& sources :
+       {std::array<Rank, 8>{1, 0, 6, 7, 5, 4, 2, 3}, std::array<Rank, 8>{7, 0, 1, 2, 3, 4, 5, 6}}) {
+    SimdRule rule;
+    for (Rank node = 0; node < 8; ++node) {
+      rule.add(1, sources[node], node);
+    }
+    CHECK(rule.verdict()["obeyed"] == Value(false));
+  }
+}
+
 TEST_CASE("primitives: a broadcast sends across bits 0, 1 and 2 from any root") {
   const Value from_0 = run_steps("{'name': 'broadcast-window', 'root': 0}", json(letters));
   CHECK(messages(from_0) == json(R"([
@@ -144,6 +157,11 @@ TEST_CASE("primitives: a circulation follows the X-sequence") {
       ['f','e','h','g','b','a','d','c'],
       ['e','f','g','h','a','b','c','d']])"));
   CHECK(run["output"] == row(run, 7));
+  Value origins;
+  for (Rank step = 0; step < 8; ++step) {
+    origins.push(circulated_from(3, step));
+  }
+  CHECK(origins == json("[3,2,0,1,5,4,6,7]"));
   CHECK(bits(run_steps("'circulation'", numbers_below(16))) ==
         json("[0,1,0,2,0,1,0,3,0,1,0,2,0,1,0]"));
 }

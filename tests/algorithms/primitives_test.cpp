@@ -102,6 +102,18 @@ TEST_CASE("primitives: all messages go to neighbours, and SIMD forms cross one b
   }
 }
 
+TEST_CASE("primitives: the serial check fails on data that has not moved") {
+  const Value parameters = json(R"({'bit': 1, 'window': 4, 'root': 0, 'distance': 2, 'form': 'simd',
+                                    'layout': 'shuffled', 'resolution': 'arbitrary'})");
+  for (const Algorithm& algorithm : catalogue().algorithms()) {
+    if (algorithm.family == "Hypercube primitives") {
+      INFO(algorithm.name);
+      const Problem problem{.p = 16, .n = 16, .data = true, .parameters = parameters};
+      CHECK_FALSE(algorithm.program(problem)->verify().value());
+    }
+  }
+}
+
 TEST_CASE("primitives: each takes its published number of steps") {
   // d = 5, and a step takes 10 + 1 + 2·3 = 17.
   const Value cases = json(R"([
