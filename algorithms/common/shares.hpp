@@ -1,0 +1,23 @@
+#pragma once
+
+#include <algorithm>
+
+#include "sim/model/types.hpp"
+
+namespace isocube {
+
+/// n items cut into p runs, in order. The first n mod p runs have one item more than the rest.
+class Shares {
+ public:
+  Shares(Count n, Rank p) : least_(n / p), longer_(n % p) {}
+
+  Count size(Rank rank) const { return least_ + (rank < longer_ ? 1 : 0); }
+  Count first(Rank rank) const { return least_ * rank + std::min<Count>(rank, longer_); }
+  Count largest() const { return size(0); }
+
+ private:
+  Count least_;
+  Count longer_;
+};
+
+}  // namespace isocube
