@@ -4,12 +4,16 @@
 # shellcheck disable=SC2034
 build_packages=(
   g++ cmake ninja-build libsimgrid-dev libboost-graph-dev nlohmann-json3-dev libcli11-dev
-  libfmt-dev libmuparser-dev libkissfft-dev libpugixml-dev
+  libfmt-dev libmuparser-dev libkissfft-dev libpugixml-dev libjs-chart.js libcpp-httplib-dev pkgconf
 )
 # shellcheck disable=SC2034
 test_packages=(catch2 git python3-jsonschema dpkg-dev file)
 # shellcheck disable=SC2034
 lint_packages=(git clang-19 clang-format-19 clang-tidy-19 shellcheck)
+
+# Node.js drives the browser tests and lints the pages. Some builds of it come with npm.
+test_packages+=(chromium fonts-dejavu-core nodejs)
+command -v npm >/dev/null || test_packages+=(npm)
 
 # Installs those of the named packages that are missing. It talks on standard error only.
 require_packages() {

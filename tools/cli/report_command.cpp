@@ -1,7 +1,25 @@
+#include <filesystem>
+
 #include "tools/cli/commands.hpp"
+#include "tools/output/results_folder.hpp"
+#include "tools/report/report.hpp"
 
 namespace isocube {
 
-int report_command(const ReportArguments&) { throw InputError("report is not available yet"); }
+int report_command(const ReportArguments& arguments) {
+  std::vector<StoredResults> stored;
+  for (const std::string& folder : arguments.folders) {
+    stored.push_back({.folder = folder, .results = load_results(folder)});
+  }
+  const std::string path = arguments.out.empty()
+                               ? (std::filesystem::path(stored.at(0).folder) / report_name).string()
+                               : arguments.out;
+  if (!path.ends_with(".html") && !path.ends_with(".htm")) {
+    throw InputError("--out " + path + ": name a file that ends in .html");
+  }
+  write_report(path, stored);
+  print(path + "\n");
+  return status_ok;
+}
 
 }  // namespace isocube

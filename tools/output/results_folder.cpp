@@ -14,6 +14,7 @@
 #include "sim/scenario/values.hpp"
 #include "sim/trace/trace_writer.hpp"
 #include "tools/output/formats.hpp"
+#include "tools/report/report.hpp"
 
 namespace isocube {
 namespace {
@@ -31,9 +32,10 @@ bool is_own_name(std::string_view name) {
   if (name.starts_with("trace-")) {
     const std::size_t end = name.find_first_not_of("0123456789", 6);
     return end > 6 && end != std::string_view::npos &&
-           (name.substr(end) == ".csv" || name.substr(end) == ".json");
+           (name.substr(end) == ".csv" || name.substr(end) == ".json" ||
+            name.substr(end) == ".view.json");
   }
-  return name == "results.json" || name == "results.csv" || name == "report.html" ||
+  return name == "results.json" || name == "results.csv" || name == report_name ||
          name == partial_name;
 }
 
@@ -152,6 +154,9 @@ void ResultsFolder::add_recorders(Count position, const RunParts& parts,
   }
   recorders.push_back(record_trace(path_, fmt::format("trace-{}", position + 1), point.machine.p,
                                    point.in_seconds));
+  if (auto view = record_stored_view(parts, path_, position, runs_)) {
+    recorders.push_back(std::move(view));
+  }
 }
 
 void ResultsFolder::append(const Value& line) {
@@ -172,6 +177,7 @@ void ResultsFolder::finish(const Value& results, unsigned jobs) {
   csv.commit();
   json.commit();
   fs::remove(fs::path(path_) / partial_name);
+  write_report(fs::path(path_) / report_name, {{.folder = path_, .results = results}});
 }
 
 Value load_results(const std::string& folder) {

@@ -25,7 +25,7 @@ class ResultsFolder {
   void add_recorders(Count position, const RunParts& parts, Recorders& recorders) const;
   /// Adds a run to the partial result, where it survives a kill.
   void keep(Count position, const Value& run);
-  /// Writes the whole result, and removes the partial one.
+  /// Writes the whole result and its report, and removes the partial one.
   void finish(const Value& results, unsigned jobs);
 
  private:

@@ -1,0 +1,88 @@
+// The types that the pages share. page_data.hpp and run_view.hpp write this data.
+
+declare const Chart: typeof import("chart.js").Chart;
+type Drawn = import("chart.js").Chart;
+type Axis = Record<string, any>;
+
+/** A run or an answer, with nested keys dotted. */
+type Row = Record<string, any>;
+type Table = { count: number; columns: Record<string, any> };
+
+interface PageData {
+  title?: string;
+  description?: string;
+  common?: string;
+  partial?: boolean;
+  varied: string[];
+  all_runs: number;
+  views: { run: number; view: View }[];
+  [table: string]: any;
+}
+
+interface Results {
+  data: PageData;
+  /** Each has its `position` among them. */
+  runs: Row[];
+  winners: Row[];
+  isoefficiency: Row[];
+  growth: Row[];
+  crossovers: Row[];
+  minima: Row[];
+  thresholds: Row[];
+}
+
+interface View {
+  timeline: { events?: Events; bands?: Bands; path: { node: number[]; end: number[] } };
+  traffic: { group: number; side: number; messages: number[]; words: number[] };
+  network?: Network;
+  states?: State[];
+}
+
+/** `peer` is -1 for a computation. */
+type Events = Record<
+  "node" | "peer" | "amount" | "start" | "end" | "startup" | "hops" | "contention",
+  number[]
+>;
+type Bands = { slice: number; nodes_a_row: number; compute: string[]; send: string[] };
+type State = { step: number; end: number; holds: any[]; messages: number[][]; links: number[][] };
+
+interface Network {
+  shape: string;
+  nodes: number;
+  vertices: number;
+  sides: number[];
+  placement: number[];
+  links: Record<"from" | "to" | "words" | "carrying", number[]>;
+}
+
+type Point = { x: number; y: number };
+type LegendEntry = { text: string; colour: string; shape?: string; dash?: number[] };
+
+/** All that a figure shows. */
+interface Picture {
+  title: string;
+  subtitle?: string;
+  legend?: LegendEntry[];
+  /** Without these it has no axes. */
+  x?: Axis;
+  y?: Axis;
+  datasets?: Record<string, any>[];
+  /** The names of horizontal bars. Without them, the datasets are points and lines. */
+  bars?: string[];
+  /** Draws in the chart's area. */
+  paint?: (chart: Drawn) => void;
+  /** What to say about a pixel of that drawing. */
+  tip?: (chart: Drawn, at: Point) => string | undefined;
+  /** In CSS pixels. */
+  height?: number;
+}
+
+/** A scenario's JSON. */
+type Scenario = Record<string, any>;
+
+interface LiveSettings {
+  scenario: Scenario;
+  lessons: Record<string, Scenario>;
+  algorithms: { name: string; family: string; example: object | null }[];
+  topologies: string[];
+}

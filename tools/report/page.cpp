@@ -1,0 +1,65 @@
+#include "tools/report/page.hpp"
+
+#include <fmt/core.h>
+
+#include "sim/model/json.hpp"
+#include "tools/report/embedded.hpp"
+
+namespace isocube {
+namespace {
+
+/// `text` with each of the `letters` written as `prefix` and two hexadecimal digits.
+std::string escaped(std::string_view text, std::string_view letters, std::string_view prefix) {
+  std::string result;
+  result.reserve(text.size());
+  for (std::size_t at = 0; (at = text.find_first_of(letters)) != std::string_view::npos;) {
+    result.append(text.substr(0, at)).append(fmt::format("{}{:02x}", prefix, int{text[at]}));
+    text.remove_prefix(at + 1);
+  }
+  return result.append(text);
+}
+
+/// With no < in it, nothing in a script element can end that element.
+std::string json_in_script(const Value& value) { return escaped(to_json(value), "<", "\\u00"); }
+
+}  // namespace
+
+std::string html_page(std::string_view part, const Value& data) {
+  std::string styles;
+  Value modules;
+  for (const std::string_view owner : {"report", "serve"}) {
+    const std::string folder = fmt::format("tools/{}/page/", owner);
+    for (const auto& [name, text] : embedded_files()) {
+      if (!name.starts_with(folder) || (owner != part && owner != "report")) {
+        continue;
+      }
+      if (name.ends_with(".css")) {
+        styles += text;
+      } else if (name.ends_with(".js")) {
+        modules.set(fmt::format("#{}/{}", owner, name.substr(folder.size())),
+                    "data:text/javascript;charset=utf-8," + escaped(text, "%#?\n", "%"));
+      }
+    }
+  }
+  return fmt::format(
+      R"(<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'unsafe-inline' data:; style-src 'unsafe-inline'; img-src data:; connect-src 'self'">
+<link rel="icon" href="data:,">
+<title>isocube</title>
+<style>{}</style>
+<body>
+<noscript>This page draws its charts with JavaScript.</noscript>
+<script type="application/json" id="data">{}</script>
+<script>{}</script>
+<script type="importmap">{}</script>
+<script type="module">import "#{}/main.js";</script>
+</html>
+)",
+      styles, json_in_script(data), embedded_text("chart.js"),
+      json_in_script(Value::Object{{"imports", modules}}), part);
+}
+
+}  // namespace isocube

@@ -1,0 +1,80 @@
+// Chart.js scales, with ticks that suit their values.
+
+import { extent } from "#report/rows.js";
+import { isPowerOfTwo, keyTitle, numberText, valueText } from "#report/words.js";
+
+/** @param {string} title @param {(value: number) => string} text @returns {Axis} */
+export function linearAxis(title, text = numberText) {
+  return {
+    type: "linear",
+    title: { display: true, text: title },
+    grid: { color: "#e9ecef" },
+    ticks: { callback: text, maxRotation: 0, maxTicksLimit: 9, includeBounds: false },
+  };
+}
+
+/** @param {number} least @param {number} most @param {number} base */
+function logTicks(least, most, base) {
+  const [from, to] = [least, most].map((value) => Math.log(value) / Math.log(base));
+  const stride = Math.ceil((to - from + 1) / 11);
+  const ticks = [];
+  for (let power = Math.floor(from + 1e-9); power <= to + 1e-9; power += stride) {
+    const multiples = base === 10 && to - from < 3 ? [1, 2, 5] : [1];
+    ticks.push(...multiples.map((multiple) => multiple * base ** power));
+  }
+  return ticks;
+}
+
+/** An axis that is logarithmic if its values are positive and far apart.
+ * @param {string} title @param {number[]} values @param {(value: number) => string} text
+ * @returns {Axis} */
+export function fittingAxis(title, values, text = numberText) {
+  const [least, most] = extent(values);
+  const doubles = values.every(isPowerOfTwo);
+  if (!(least > 0 && most / least >= (doubles ? 4 : 15))) {
+    const precision = values.every(Number.isInteger) ? 0 : undefined;
+    const axis = linearAxis(title, text);
+    return { ...axis, ticks: { ...axis.ticks, precision } };
+  }
+  const margin = (most / least) ** 0.04;
+  const [min, max] = [least / margin, most * margin];
+  const ticks = logTicks(least, max, doubles ? 2 : 10).filter((tick) => tick >= min && tick <= max);
+  return {
+    ...linearAxis(`${title}, log scale`),
+    type: "logarithmic",
+    min,
+    max,
+    ticks: { callback: text, maxRotation: 0 },
+    afterBuildTicks: (/** @type {Axis} */ axis) => (axis.ticks = ticks.map((value) => ({ value }))),
+  };
+}
+
+/** @param {string} key @param {Row[]} rows */
+export function keyAxis(key, rows) {
+  const values = rows.map((row) => row[key]).filter(Number.isFinite);
+  return fittingAxis(keyTitle(key, rows[0]), values, (value) => valueText(key, value, rows[0]));
+}
+
+/** An axis of things numbered from 0, each in a band of its own. It may show only a part.
+ * @param {string} title @param {number} count @param {(index: number) => string} text
+ * @returns {Axis} */
+export function indexAxis(title, count, text = String, mostTicks = 16) {
+  return {
+    ...linearAxis(title),
+    min: -0.5,
+    max: count - 0.5,
+    grid: { drawOnChartArea: false },
+    ticks: { callback: text, maxRotation: 0 },
+    afterBuildTicks(/** @type {Axis} */ axis) {
+      const stride = 2 ** Math.max(Math.ceil(Math.log2((axis.max - axis.min) / mostTicks)), 0);
+      axis.ticks = [];
+      for (
+        let value = Math.ceil(axis.min / stride) * stride + 0;
+        value <= axis.max;
+        value += stride
+      ) {
+        axis.ticks.push({ value });
+      }
+    },
+  };
+}

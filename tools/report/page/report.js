@@ -1,0 +1,152 @@
+// The whole report: the answer, and the charts that suit the results.
+
+import { answer, checks } from "#report/answer.js";
+import { Causes } from "#report/causes.js";
+import { curves, plainMeasure, runMeasures, timeMeasure } from "#report/curves.js";
+import { Choice, element } from "#report/dom.js";
+import { Figure } from "#report/figure.js";
+import { Inside } from "#report/inside.js";
+import { answeredRuns, isoefficiencyMeasures } from "#report/isoefficiency.js";
+import { distinct, identity, resultsOf } from "#report/rows.js";
+import { Slicer } from "#report/slice.js";
+import { tables } from "#report/tables.js";
+import { winnersMap } from "#report/winners.js";
+
+/** @typedef {import("#report/slice.js").Slice} Slice */
+
+/** The numeric results that have no chart of their own. @param {PageData} data @param {Row[]} rows */
+function otherMeasures(data, rows) {
+  const keys = Object.keys(data.runs.columns ?? {});
+  const charted = ["time", "speedup", "efficiency", "work", "engine_difference"];
+  const others = keys
+    .slice(keys.indexOf("unit") + 1)
+    .filter((key) => !key.includes(".") && !charted.includes(key) && !data.varied.includes(key));
+  return others.filter((key) => rows.some((row) => typeof row[key] === "number"));
+}
+
+export class Report {
+  /** @type {Results | undefined} */
+  #results;
+  #redraw = () => this.#draw();
+  #title = element("h1");
+  #answer = element("p", { id: "answer" });
+  #about = element("p", { className: "about" });
+  #checks = element("ul", { id: "checks" });
+  #slicer = new Slicer(this.#redraw);
+  #measure = new Choice("Measure", this.#redraw);
+  #causes = new Causes(this.#redraw);
+  #figures = {
+    work: new Figure("isoefficiency"),
+    n: new Figure("sizes"),
+    time: new Figure("time"),
+    efficiency: new Figure("efficiency"),
+    speedup: new Figure("speedup"),
+    other: new Figure("other", this.#measure.element),
+    winners: new Figure("winners"),
+  };
+  #tables = element("div", { className: "scroll" });
+  #numbers = element(
+    "details",
+    { id: "numbers", ontoggle: this.#redraw },
+    element("summary", {}, "The numbers"),
+    this.#tables,
+  );
+
+  /** @param {((position: number) => void)} [askForView] */
+  constructor(askForView) {
+    this.inside = new Inside(this.#redraw, askForView);
+    const figures = [...Object.values(this.#figures), this.#causes.figure];
+    this.element = element(
+      "main",
+      {},
+      element("header", {}, this.#title, this.#answer, this.#about, this.#checks),
+      this.#slicer.element,
+      element("div", { className: "figures" }, ...figures.map((figure) => figure.element)),
+      this.inside.element,
+      this.#numbers,
+    );
+  }
+
+  /** @param {PageData} data */
+  show(data) {
+    const results = (this.#results = resultsOf(data));
+    document.title = this.#title.textContent =
+      data.title ?? (distinct(results.runs, "algorithm").join(", ") || "isocube");
+    this.#answer.textContent = `${answer(results)}.`;
+    this.#about.textContent = [data.description, data.common?.replace(/\s+/g, " ")]
+      .filter(Boolean)
+      .join("\n");
+    this.#checks.replaceChildren(
+      ...checks(results).map(({ text, level }) => element("li", { className: level }, text)),
+    );
+    this.#draw();
+  }
+
+  #draw() {
+    const results = this.#results;
+    if (!results) return;
+    this.inside.element.hidden = this.#numbers.hidden = results.runs.length === 0;
+    if (results.runs.length === 0) return;
+    const { data, runs, isoefficiency } = results;
+    const searches = [...results.crossovers, ...results.minima, ...results.thresholds];
+    const slice =
+      isoefficiency.length > 0
+        ? this.#slicer.cut(
+            answeredRuns(results),
+            [...data.varied.filter((key) => key !== "n"), "target"],
+            "p",
+          )
+        : this.#slicer.cut(runs, data.varied, searches[0]?.key);
+    const pictures =
+      isoefficiency.length > 0
+        ? {
+            work: curves(slice, isoefficiencyMeasures.work),
+            n: curves(slice, isoefficiencyMeasures.n),
+          }
+        : this.#sweepPictures(results, slice, searches);
+    for (const [name, figure] of Object.entries(this.#figures)) {
+      figure.show(/** @type {Record<string, Picture | undefined>} */ (pictures)[name]);
+    }
+    this.#causes.show(slice);
+    this.inside.show(results);
+    if (this.#numbers.open) this.#tables.replaceChildren(...tables(results, slice));
+  }
+
+  /** @param {Results} results @param {Slice} slice @param {Row[]} searches */
+  #sweepPictures(results, slice, searches) {
+    const [run] = slice.rows;
+    const held = [...slice.fixed.keys()];
+    const marks = searches
+      .filter(
+        (row) =>
+          row.key === slice.x && row.at != null && identity(row, held) === identity(run, held),
+      )
+      .map((row) => row.at);
+    const { time, speedup, efficiency } = runMeasures(run);
+    const others = otherMeasures(results.data, slice.rows);
+    const computes = slice.rows.some((row) => row["breakdown.compute"] > 0);
+    const usual = computes && others.includes("communication") ? "communication" : "messages";
+    const other = this.#measure.offer(
+      others.map((key) => [key, key.replaceAll("_", " ")]),
+      usual,
+    );
+    const isTime = /^(communication|cost|overhead)$|(time|latency)$/.test(other);
+    // Two values make a line, but no curve; the bars compare them better.
+    const isCurve = slice.x && distinct(slice.rows, slice.x).length > 2;
+    /** @param {import("#report/curves.js").Measure} measure */
+    const curve = (measure) => (isCurve ? curves(slice, measure, marks) : undefined);
+    return {
+      time: curve(time),
+      speedup: curve(speedup),
+      efficiency: curve(efficiency),
+      other: other
+        ? curve(
+            isTime
+              ? timeMeasure(other, run)
+              : plainMeasure(other, other === "messages" || other === "words" ? " (in all)" : ""),
+          )
+        : undefined,
+      winners: winnersMap(results, slice),
+    };
+  }
+}

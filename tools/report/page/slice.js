@@ -1,0 +1,150 @@
+// Decides which key runs along the charts, which tell series apart, and which are held fixed.
+
+import { colourOf, shapeOf } from "#report/colours.js";
+import { Choice, element } from "#report/dom.js";
+import {
+  distinct,
+  greatest,
+  groupBy,
+  identity,
+  independent,
+  isAlgorithmKey,
+} from "#report/rows.js";
+import { keyText, phrase, valueText } from "#report/words.js";
+
+const usualSeries = 6;
+const mostValuesAtOnce = 12;
+const every = "every value";
+
+/**
+ * @typedef {object} Series
+ * @property {string} text
+ * @property {string} colour
+ * @property {string} shape
+ * @property {Row[]} rows
+ *
+ * @typedef {object} Slice
+ * @property {string | undefined} x
+ * @property {string[]} keys the others that vary freely, not counting the algorithm's
+ * @property {Map<string, any>} fixed those of them that are held, with their values
+ * @property {Row[]} rows those that have these values
+ * @property {Series[]} series
+ * @property {string} note the fixed keys in words
+ * @property {(row: Row) => string} describe tells a row from the others of the slice
+ */
+
+/** A row's algorithm, without the parameter that runs along the chart.
+ * @param {Row} row @param {string | undefined} x */
+export function contender(row, x) {
+  return x && isAlgorithmKey(x) ? row.name.replace(` ${keyText(x)}=${row[x]}`, "") : row.name;
+}
+
+/** @param {Row[]} rows @param {string[]} varied */
+function numericKeys(rows, varied) {
+  const counts = varied.map((key) => {
+    const values = distinct(rows, key).filter((value) => value !== null);
+    return { key, count: values.every(Number.isFinite) ? values.length : 0 };
+  });
+  return counts.filter(({ key, count }) => count >= (isAlgorithmKey(key) ? 5 : 2));
+}
+
+/** @param {Row[]} rows @param {string[]} names @param {string[]} keys @returns {Series[]} */
+function seriesOf(rows, names, keys) {
+  const kinds = [...groupBy(rows, (row) => identity(row, keys)).keys()];
+  const groups = groupBy(rows, (row) => identity(row, ["contender", ...keys]));
+  return [...groups.values()].map((members, index) => {
+    const [first] = members;
+    const kind = kinds.indexOf(identity(first, keys));
+    const name = names.length > 1 || keys.length === 0 ? first.contender : "";
+    // An algorithm keeps its colour from chart to chart, unless shapes could not tell the rest apart.
+    const byName = names.length > 1 && names.length <= 8 && kinds.length <= 3;
+    return {
+      text: [name, phrase(first, keys)].filter(Boolean).join(", ") || first.contender,
+      colour: colourOf(byName ? names.indexOf(first.contender) : index),
+      shape: shapeOf(byName && kinds.length > 1 ? kind : index),
+      rows: members,
+    };
+  });
+}
+
+export class Slicer {
+  element = element("div", { className: "controls", id: "slice" });
+  /** @type {Map<string, Choice>} */
+  #holders = new Map();
+
+  /** @param {() => void} onChange */
+  constructor(onChange) {
+    this.onChange = onChange;
+    this.along = new Choice("Along", onChange);
+    this.element.append(this.along.element);
+  }
+
+  /** @param {Row[]} all @param {string[]} varied @param {string | undefined} asked the key that
+   * a question searched @returns {Slice} */
+  cut(all, varied, asked) {
+    const numeric = numericKeys(all, varied);
+    const usual =
+      numeric.length === 0
+        ? ""
+        : greatest(numeric, ({ key, count }) => (key === asked ? Infinity : count)).key;
+    const x =
+      this.along.offer(
+        numeric.map(({ key }) => [key, keyText(key)]),
+        usual,
+      ) || undefined;
+    for (const row of all) row.contender = contender(row, x);
+    const names = distinct(all, "contender");
+    const others = varied.filter((key) => key !== x && !isAlgorithmKey(key));
+    const labelFirst = others.sort((a, b) => Number(b === "label") - Number(a === "label"));
+    const keys = independent(all, labelFirst, x ? ["contender", x] : ["contender"]);
+    const { rows, fixed } = this.#hold(all, keys, x ? usualSeries : 24);
+    const free = keys.filter((key) => !fixed.has(key));
+    const telling = independent(rows, ["name", ...free, ...(x ? [x] : [])], []);
+    // A label says more than the algorithm that goes with it.
+    const byLabel = independent(rows, ["label", ...telling], []);
+    const told = byLabel.length <= telling.length ? byLabel : telling;
+    return {
+      x,
+      keys,
+      fixed,
+      rows,
+      series: seriesOf(rows, names, free),
+      note: phrase(rows[0], [...fixed.keys()]),
+      describe: (row) => phrase(row, told) || row.name,
+    };
+  }
+
+  /** Holds keys, those with the most values first, until few enough series are left.
+   * @param {Row[]} rows @param {string[]} keys @param {number} mostSeries */
+  #hold(rows, keys, mostSeries) {
+    for (const holder of this.#holders.values()) holder.element.hidden = true;
+    const counts = new Map(
+      keys.map((key) => [key, key === "engine" ? Infinity : distinct(rows, key).length]),
+    );
+    const fixed = new Map();
+    for (const key of [...keys].sort((a, b) => Number(counts.get(b)) - Number(counts.get(a)))) {
+      const values = distinct(rows, key);
+      const series = new Set(rows.map((row) => identity(row, ["contender", ...keys]))).size;
+      const options = values
+        .slice(0, 2000)
+        .map((value) => [JSON.stringify(value), valueText(key, value, rows[0])]);
+      const fits = values.length <= mostValuesAtOnce || series <= mostSeries;
+      const usual = fits && series <= mostSeries ? every : options[0][0];
+      const picked = this.#holder(key).offer(fits ? [[every, "all"], ...options] : options, usual);
+      if (picked !== every) {
+        const value = JSON.parse(picked);
+        fixed.set(key, value);
+        rows = rows.filter((row) => (row[key] ?? null) === value);
+      }
+    }
+    return { rows, fixed };
+  }
+
+  /** @param {string} key */
+  #holder(key) {
+    const holder = this.#holders.get(key) ?? new Choice(keyText(key), this.onChange);
+    if (!this.#holders.has(key)) this.element.append(holder.element);
+    this.#holders.set(key, holder);
+    return holder;
+  }
+}

@@ -1,0 +1,93 @@
+// Numbers, keys and runs as people read them.
+
+const plain = [3, 4, 7].map(
+  (digits) => new Intl.NumberFormat("en", { maximumSignificantDigits: digits }),
+);
+
+/** @param {number} exponent */
+function raised(exponent) {
+  return String(exponent).replace(/./g, (digit) => "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"["-0123456789".indexOf(digit)]);
+}
+
+/** @param {number} number */
+export function isPowerOfTwo(number) {
+  return number >= 1 && 2 ** Math.round(Math.log2(number)) === number;
+}
+
+/** To four digits, but a whole number below ten million in full. @param {number} number */
+export function numberText(number) {
+  const size = Math.abs(number);
+  if (size === 0 || (size >= 1e-3 && size < 1e7)) {
+    return size < 1000 ? plain[1].format(number) : plain[2].format(Math.round(number));
+  }
+  const [digits, exponent] = number.toExponential(2).split("e");
+  return `${Number(digits) === 1 ? "" : `${Number(digits)}×`}10${raised(Number(exponent))}`;
+}
+
+/** @param {number} fraction */
+export function percentText(fraction) {
+  return `${plain[0].format(100 * fraction)}%`;
+}
+
+/** @param {number} time @param {Row} run @param {(number: number) => string} digits */
+export function timeText(time, run, digits = numberText) {
+  if (run.unit !== "s" || time === 0) return digits(time);
+  const step = Math.min(Math.max(Math.ceil(-Math.log10(time) / 3 - 1e-9), 0), 4);
+  return `${digits(time * 1000 ** step)} ${["s", "ms", "µs", "ns", "ps"][step]}`;
+}
+
+/** @param {Row} run */
+export function timeUnit(run) {
+  return run.unit === "s" ? "seconds" : "time units";
+}
+
+/** @param {number} count @param {string} noun */
+export function counted(count, noun) {
+  return `${numberText(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** @param {string} key */
+export function keyText(key) {
+  return key.slice(key.indexOf(".") + 1);
+}
+
+/** @param {string} key @param {Row} run */
+export function keyTitle(key, run) {
+  /** @type {Record<string, string>} */
+  const titles = {
+    p: "p (nodes)",
+    n: "n (problem size)",
+    t_s: `t_s (${timeUnit(run)} a message)`,
+    t_w: `t_w (${timeUnit(run)} a word)`,
+    t_h: `t_h (${timeUnit(run)} a hop)`,
+    t_c: `t_c (${timeUnit(run)} an operation)`,
+    "platform.width": "bisection width (links)",
+  };
+  return titles[key] ?? keyText(key);
+}
+
+/** @param {string} key @param {any} value @param {Row} run */
+export function valueText(key, value, run) {
+  if (key === "platform.file" && value) return value.replace(/.*\/|\.xml$/g, "");
+  if (typeof value !== "number") return String(value ?? "none");
+  if (key.startsWith("t_")) return timeText(value, run);
+  return value > 1024 && isPowerOfTwo(value) ? `2${raised(Math.log2(value))}` : numberText(value);
+}
+
+/** "hypercube, p = 64". @param {Row} row @param {string[]} keys */
+export function phrase(row, keys) {
+  const speakForThemselves = ["name", "label", "platform", "platform.file", "folder", "switching"];
+  return keys
+    .filter((key) => row[key] != null && !(key === "platform" && row[key] === "file"))
+    .map((key) => {
+      const value = valueText(key, row[key], row);
+      const name = key === "target" ? "E" : keyText(key);
+      return speakForThemselves.includes(key) ? value : `${name} = ${value}`;
+    })
+    .join(", ");
+}
+
+/** @param {string} text @param {number} length */
+export function shortened(text, length) {
+  return text.length > length ? `${text.slice(0, length - 1)}…` : text;
+}

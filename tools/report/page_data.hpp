@@ -1,0 +1,11 @@
+#pragma once
+
+#include "sim/model/value.hpp"
+
+namespace isocube {
+
+/// Results as the pages take them. Each list of rows becomes {"count", "columns"}, with nested keys
+/// dotted and a row's contender as `name`. A column is a list, or one value that all rows share.
+Value page_data(const Value& results);
+
+}  // namespace isocube
