@@ -5,88 +5,139 @@
 namespace isocube {
 namespace {
 
+template <class T>
+struct Method {
+  std::string_view name;
+  /// Null for the schedules that forward along the axes of a grid.
+  Task (*schedule)(Node, Blocks<T>, Blocks<T>) = nullptr;
+  /// Null if those are the given sides.
+  Axes (*axes)(Rank) = nullptr;
+};
+
+template <class T>
+constexpr std::array<Method<T>, 9> method_table{{{"pairwise", all_to_all_pairwise<T>},
+                                                 {"naive", all_to_all_naive<T>},
+                                                 {"in-turn", all_to_all_in_turn<T>},
+                                                 {"shift", all_to_all_shift<T>},
+                                                 {"hypercube", nullptr, Axes::hypercube},
+                                                 {"ring", nullptr, Axes::ring},
+                                                 {"mesh"},
+                                                 {"bruck", all_to_all_bruck<T>},
+                                                 {"posted", all_to_all_posted<T>}}};
+
 class AllToAllProgram final : public Program {
  public:
-  AllToAllProgram(const Problem& problem, AllToAll<Word> schedule)
-      : schedule_(schedule),
+  AllToAllProgram(const Problem& problem, std::string_view method)
+      : schedule_(method, mesh_sides(problem)),
         p_(problem.p),
         n_(problem.n),
+        seed_(problem.seed),
+        input_(problem.input),
         out_(p_, problem.data ? times(p_, n_) : 0, problem.data),
-        in_(p_, problem.data ? times(p_, n_) : 0, problem.data) {
-    fill_seeded(out_.all(), problem.seed);
+        in_(p_, problem.data ? times(p_, n_) : 0, problem.data),
+        items_(load(out_)) {
     std::ranges::fill(in_.all(), no_item);
-    for (Rank from = 0; from < p_ && !problem.input.is_null(); ++from) {
-      const std::string place = fmt::format("input[{}]", from);
-      const Value::List& row = input_list(input_list(problem.input, p_, "input")[from], p_, place);
-      for (Rank to = 0; to < p_; ++to) {
-        items_.read(row[to], blocks(out_, from)[to], fmt::format("{}[{}]", place, to));
-      }
-    }
-    sent_.assign(out_.all().begin(), out_.all().end());
   }
 
   Task actor(Node node) override {
-    return schedule_(node, blocks(out_, node.rank()), blocks(in_, node.rank()));
+    has_begun_ = true;
+    return schedule_.run(node, blocks(out_, node.rank()), blocks(in_, node.rank()));
   }
 
-  /// The result is the transpose of the matrix of blocks.
+  /// The result is the transpose of the matrix of blocks, which is loaded afresh.
   std::optional<bool> verify() const override {
-    for (Count word = 0; word < sent_.size(); ++word) {
-      const Count block = word / n_;
-      if (!same(sent_[word], blocks(in_, static_cast<Rank>(block % p_))[block / p_][word % n_])) {
-        return false;
+    const PerNode<Word> sent(p_, p_ * n_, true);
+    load(sent);
+    for (Rank from = 0; from < p_; ++from) {
+      for (Rank to = 0; to < p_; ++to) {
+        if (!same(blocks(sent, from)[to], blocks(in_, to)[from])) {
+          return false;
+        }
       }
     }
     return true;
   }
 
+  /// The input at first, and then what has arrived.
   Value holds(Rank rank) const override {
-    Value::List held;
-    for (Rank from = 0; from < p_; ++from) {
-      held.push_back(items_.show(blocks(in_, rank)[from]));
-    }
-    return held;
+    return items_.show(blocks(has_begun_ ? in_ : out_, rank), p_);
   }
 
  private:
   Blocks<Word> blocks(const PerNode<Word>& words, Rank rank) const { return {words[rank], n_}; }
 
-  AllToAll<Word> schedule_;
+  /// Fills `rows` with the input, and returns the symbols that it uses.
+  Items load(const PerNode<Word>& rows) const {
+    Items items;
+    fill_seeded(rows.all(), seed_);
+    for (Rank from = 0; from < p_ && !input_.is_null(); ++from) {
+      items.read(input_list(input_, p_, "input")[from], blocks(rows, from), p_,
+                 fmt::format("input[{}]", from));
+    }
+    return items;
+  }
+
+  AllToAll schedule_;
   Rank p_;
   Count n_;
+  std::uint64_t seed_;
+  Value input_;
   PerNode<Word> out_;
   PerNode<Word> in_;
-  std::vector<Word> sent_;
   Items items_;
+  bool has_begun_ = false;
 };
-
-ImpliedSizes implied_sizes(const Value& /*parameters*/, const Value& input) {
-  if (!input.is_list() || input.list().empty()) {
-    return {};
-  }
-  const Value& row = input.list()[0];
-  return {.p = input.list().size(),
-          .n = row.is_list() && !row.list().empty() ? words_in(row.list()[0]) : 1};
-}
 
 }  // namespace
 
-Algorithm all_to_all_algorithm(std::string name, AllToAll<Word> schedule) {
+std::vector<std::string> AllToAll::methods() {
+  std::vector<std::string> names;
+  names.reserve(method_table<Word>.size());
+  for (const Method<Word>& method : method_table<Word>) {
+    names.emplace_back(method.name);
+  }
+  return names;
+}
+
+AllToAll::AllToAll(std::string_view method, std::vector<Rank> sides)
+    : method_(std::ranges::find(method_table<Word>, method, &Method<Word>::name) -
+              method_table<Word>.begin()),
+      sides_(std::move(sides)) {}
+
+template <class T>
+Task AllToAll::run(Node node, Blocks<T> out, Blocks<T> in) const {
+  const Method<T>& method = method_table<T>.at(method_);
+  if (method.schedule != nullptr) {
+    return method.schedule(node, out, in);
+  }
+  return all_to_all_forwarding(
+      node, out, in, method.axes != nullptr ? method.axes(node.count()) : Axes::grid(sides_));
+}
+
+template Task AllToAll::run(Node, Blocks<std::complex<double>>, Blocks<std::complex<double>>) const;
+
+Algorithm all_to_all_algorithm(const std::string& method) {
   return {
-      .name = std::move(name),
+      .name = "all-to-all-" + method,
       .family = "All-to-all",
       .size = "the words that each node has for each other node",
       .default_n = "1",
       .n_is_words = true,
       .input = "a row for each node, holding its message for each node: an item, or a list of n",
-      .implied = implied_sizes,
+      .implied = implied_by_rows,
       .messages = "p*(p-1)",
       .storage = "3*p^2*max(n, 1)",
-      .program = [schedule](const Problem& problem) {
-        return std::make_unique<AllToAllProgram>(problem, schedule);
+      .program = [method](const Problem& problem) {
+        return std::make_unique<AllToAllProgram>(problem, method);
       }};
 }
 
-std::vector<Algorithm> all_to_all_algorithms() { return {all_to_all_pairwise_algorithm()}; }
+std::vector<Algorithm> all_to_all_algorithms() {
+  return {all_to_all_pairwise_algorithm(),  all_to_all_naive_algorithm(),
+          all_to_all_in_turn_algorithm(),   all_to_all_shift_algorithm(),
+          all_to_all_hypercube_algorithm(), all_to_all_ring_algorithm(),
+          all_to_all_mesh_algorithm(),      all_to_all_bruck_algorithm(),
+          all_to_all_posted_algorithm()};
+}
 
 }  // namespace isocube

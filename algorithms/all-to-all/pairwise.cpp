@@ -36,7 +36,7 @@ double pairwise_congestion(const std::vector<Rank>& sides, unsigned first, unsig
 }
 
 Algorithm all_to_all_pairwise_algorithm() {
-  Algorithm algorithm = all_to_all_algorithm("all-to-all-pairwise", all_to_all_pairwise<Word>);
+  Algorithm algorithm = all_to_all_algorithm("pairwise");
   algorithm.summary = "In step k each node swaps one block with its rank XOR k.";
   algorithm.source = in_the_book("section 4.5.3");
   algorithm.requirements = {p_is_power_of_two()};

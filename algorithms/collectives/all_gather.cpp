@@ -1,4 +1,4 @@
-#include "algorithms/collectives/schedules.hpp"
+#include "algorithms/collectives/program.hpp"
 
 namespace isocube {
 
@@ -15,6 +15,62 @@ Task all_gather(Node node, Pieces all, Axes axes) {
       co_await node.end_step();
     }
   }
+}
+
+void describe_as_all_gather(Algorithm& algorithm, Form form) {
+  adopt_form(algorithm, form);
+  if (form == Form::hypercube) {
+    algorithm.definitions = {doubling_block_hops()};
+  }
+  algorithm.source = in_the_book("section 4.2");
+  algorithm.exact =
+      passing_costs(form, {.words = "n*(p-1)", .word_hops = "n*C", .top_words = "n*p/2"});
+  algorithm.textbook = {{on_own_network(form), steps_of(form) + "*t_s + t_w*n*(p-1)"}};
+  algorithm.storage = "2*p^2*max(n, 1)";
+}
+
+namespace {
+
+class AllGatherProgram final : public CollectiveProgram {
+ public:
+  AllGatherProgram(const Problem& problem, CollectiveSchedule schedule)
+      : CollectiveProgram(problem, std::move(schedule)) {
+    for (Rank rank = 0; rank < p(); ++rank) {
+      copy(given()[rank], add_node(p())[rank]);
+    }
+  }
+
+  std::optional<bool> verify() const override {
+    return on_every_node([this](Rank rank) { return same(held(rank), all_given()); });
+  }
+  Value holds(Rank rank) const override { return items().show(held_blocks(rank), p()); }
+};
+
+Algorithm all_gather_algorithm(Form form, const char* summary) {
+  Algorithm algorithm =
+      collective_algorithm("all-gather" + suffix_of(form), "the words of each node's block");
+  algorithm.summary = summary;
+  describe_as_all_gather(algorithm, form);
+  algorithm.program = planned<AllGatherProgram>([form](const Problem& problem) {
+    return [n = problem.n, sides = sides_of(form, problem)](Node node, View<Word> all) {
+      return all_gather(node, Pieces::blocks(all, n), Axes::grid(sides));
+    };
+  });
+  return algorithm;
+}
+
+}  // namespace
+
+std::vector<Algorithm> all_gather_algorithms() {
+  return {all_gather_algorithm(Form::ring,
+                               "Every node gets every block: each passes to the next rank the "
+                               "block that it has just received."),
+          all_gather_algorithm(Form::mesh,
+                               "A ring all-gather in every row, then one of whole rows in every "
+                               "column. The grid is the network's, or else the squarest."),
+          all_gather_algorithm(Form::hypercube,
+                               "Partners across each bit swap all the blocks that they have, so "
+                               "the messages double.")};
 }
 
 }  // namespace isocube

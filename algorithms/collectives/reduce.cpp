@@ -1,4 +1,4 @@
-#include "algorithms/collectives/schedules.hpp"
+#include "algorithms/collectives/operators.hpp"
 #include "algorithms/collectives/tree.hpp"
 
 namespace isocube {
@@ -17,6 +17,37 @@ Task reduce(Node node, View<Word> value, Operator op, Rank root) {
     }
     co_await node.end_step();
   }
+}
+
+namespace {
+
+class ReduceProgram final : public CombiningProgram {
+ public:
+  ReduceProgram(const Problem& problem, CollectiveSchedule schedule)
+      : CombiningProgram(problem, std::move(schedule)), root_(root_of(problem)) {}
+
+  std::optional<bool> verify() const override { return total().equals(held(root_)); }
+  Value output(Rank /*p*/) const override { return only_at(root_); }
+
+ private:
+  Rank root_;
+};
+
+}  // namespace
+
+std::vector<Algorithm> reduce_algorithms() {
+  Algorithm algorithm = rooted_algorithm("reduce", "the words of each node's message");
+  offer_operators(algorithm, Operands::in_rank_order);
+  algorithm.summary =
+      "The halving broadcast in reverse, nearest first. A node combines what it receives with its "
+      "own, and the root ends with the whole.";
+  algorithm.source = in_the_book("section 4.1");
+  algorithm.exact = restated(broadcast_costs(), "{} + t_c*n*D");
+  algorithm.textbook = {{on_book_network, "(t_s + t_w*n)*d"}};
+  algorithm.program = planned<ReduceProgram>([](const Problem& problem) {
+    return std::bind(reduce, _1, _2, operator_of(problem), root_of(problem));
+  });
+  return {algorithm};
 }
 
 }  // namespace isocube

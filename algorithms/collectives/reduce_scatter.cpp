@@ -1,4 +1,4 @@
-#include "algorithms/collectives/schedules.hpp"
+#include "algorithms/collectives/operators.hpp"
 
 namespace isocube {
 
@@ -22,6 +22,56 @@ Task reduce_scatter(Node node, Pieces all, Operator op, Axes axes) {
       co_await node.end_step();
     }
   }
+}
+
+namespace {
+
+class ReduceScatterProgram final : public CombiningProgram {
+ public:
+  ReduceScatterProgram(const Problem& problem, CollectiveSchedule schedule)
+      : CombiningProgram(problem, std::move(schedule), Given::row_each) {}
+
+  std::optional<bool> verify() const override {
+    return on_every_node(
+        [this](Rank rank) { return total(rank, p()).equals(held_blocks(rank)[rank]); });
+  }
+  Value holds(Rank rank) const override { return items().show(held_blocks(rank), p()); }
+  Value output(Rank /*p*/) const override {
+    return list_by_node([this](Rank rank) { return held_blocks(rank)[rank]; });
+  }
+};
+
+Algorithm reduce_scatter_algorithm(Form form, const char* summary) {
+  Algorithm algorithm = collective_algorithm("reduce-scatter" + suffix_of(form),
+                                             "the words that each node has for each other node");
+  offer_operators(algorithm, Operands::in_any_order);
+  algorithm.summary = summary;
+  algorithm.input = "a row for each node, holding its term for each node: a number, or a list of n";
+  algorithm.implied = implied_by_rows;
+  describe_as_all_gather(algorithm, form);
+  algorithm.exact = restated(algorithm.exact, "{} + t_c*n*(p-1)");
+  algorithm.program = planned<ReduceScatterProgram>([form](const Problem& problem) {
+    return [n = problem.n, op = operator_of(problem), sides = sides_of(form, problem)](
+               Node node, View<Word> all) {
+      return reduce_scatter(node, Pieces::blocks(all, n), op, Axes::grid(sides));
+    };
+  });
+  return algorithm;
+}
+
+}  // namespace
+
+std::vector<Algorithm> reduce_scatter_algorithms() {
+  return {
+      reduce_scatter_algorithm(Form::ring,
+                               "Node j ends with block j combined over all nodes: each block "
+                               "goes round the ring, gaining a term at every node."),
+      reduce_scatter_algorithm(Form::mesh,
+                               "A ring reduce-scatter in every column, then one in every row. "
+                               "The grid is the network's, or else the squarest."),
+      reduce_scatter_algorithm(Form::hypercube,
+                               "Partners across each bit, from the highest, swap the blocks "
+                               "for each other's half and combine them, so the messages halve.")};
 }
 
 }  // namespace isocube

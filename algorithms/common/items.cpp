@@ -53,6 +53,21 @@ Value Items::show(View<Word> words) const {
   return items;
 }
 
+void Items::read(const Value& list, Blocks<Word> blocks, Count count, const std::string& place) {
+  const Value::List& entries = input_list(list, count, place);
+  for (Count block = 0; block < count; ++block) {
+    read(entries[block], blocks[block], fmt::format("{}[{}]", place, block));
+  }
+}
+
+Value Items::show(Blocks<Word> blocks, Count count) const {
+  Value::List shown;
+  for (Count block = 0; block < count; ++block) {
+    shown.push_back(show(blocks[block]));
+  }
+  return shown;
+}
+
 void fill_seeded(View<Word> words, std::uint64_t seed) {
   Random random(seed);
   // Few enough digits to read in a table of steps, and more where there are many to tell apart.
@@ -72,5 +87,27 @@ const Value::List& input_list(const Value& value, Count length, const std::strin
 }
 
 Count words_in(const Value& block) { return block.is_list() ? block.list().size() : 1; }
+
+ImpliedSizes implied_by_blocks(const Value& /*parameters*/, const Value& input) {
+  if (input.is_null()) {
+    return {};
+  }
+  if (!input.is_list() || input.list().empty()) {
+    throw InputError(fmt::format("input: expected a list with an entry for each node, but found {}",
+                                 quote(input)));
+  }
+  const auto first = std::ranges::find_if_not(input.list(), &Value::is_null);
+  return {.p = input.list().size(), .n = first == input.list().end() ? 1 : words_in(*first)};
+}
+
+ImpliedSizes implied_by_rows(const Value& parameters, const Value& input) {
+  const std::optional<Count> p = implied_by_blocks(parameters, input).p;
+  if (!p) {
+    return {};
+  }
+  const Value& row = input.list()[0];
+  input_list(row, *p, "input[0]");
+  return {.p = p, .n = implied_by_blocks(parameters, row).n};
+}
 
 }  // namespace isocube

@@ -32,6 +32,9 @@ class Items {
   void read(const Value& block, View<Word> words, const std::string& place);
   /// The reverse; a block that holds nothing at all is null.
   Value show(View<Word> words) const;
+  /// The same for a list of `count` blocks.
+  void read(const Value& list, Blocks<Word> blocks, Count count, const std::string& place);
+  Value show(Blocks<Word> blocks, Count count) const;
 
  private:
   Value::List symbols_{Value()};
@@ -46,5 +49,9 @@ const Value::List& input_list(const Value& value, Count length, const std::strin
 
 /// How many words an entry of the input has: its length if it is a list, and otherwise 1.
 Count words_in(const Value& block);
+
+/// p and n, for an input that lists a block for each node; and for one that lists rows of those.
+ImpliedSizes implied_by_blocks(const Value& parameters, const Value& input);
+ImpliedSizes implied_by_rows(const Value& parameters, const Value& input);
 
 }  // namespace isocube

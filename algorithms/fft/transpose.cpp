@@ -1,6 +1,7 @@
 #include <numeric>
 
 #include "algorithms/all-to-all/all_to_all.hpp"
+#include "algorithms/common/round_costs.hpp"
 #include "algorithms/common/sources.hpp"
 #include "algorithms/fft/fft.hpp"
 
@@ -23,6 +24,12 @@ std::vector<Axis> axes_of(const Problem& problem) {
         {.first_bit = first, .bits = all_bits / count + (axes.size() < all_bits % count ? 1 : 0)});
   }
   return axes;
+}
+
+/// The grid that mesh forwarding takes a group for.
+std::vector<Rank> sides_of_group(const Problem& problem, const Axis& axis) {
+  const Rank group = 1U << axis.bits;
+  return group == problem.p ? mesh_sides(problem) : squarest_sides(group);
 }
 
 /// The input is dealt cyclically, so the highest index bits are local. Of the others, the first
@@ -52,7 +59,11 @@ Layout end_layout(const Problem& problem) {
 class Transpose final : public FftProgram {
  public:
   explicit Transpose(const Problem& problem)
-      : FftProgram(problem, start_layout(problem), end_layout(problem)), axes_(axes_of(problem)) {}
+      : FftProgram(problem, start_layout(problem), end_layout(problem)), axes_(axes_of(problem)) {
+    for (const Axis& axis : axes_) {
+      transposes_.emplace_back(problem.text("all_to_all"), sides_of_group(problem, axis));
+    }
+  }
 
   Task actor(Node node) override {
     const View<Complex> points = points_of(node.rank());
@@ -62,8 +73,8 @@ class Transpose final : public FftProgram {
       const auto [first_bit, bits] = axes_[done];
       const Count block = points.size() >> bits;
       copy<Complex>(points, sent);
-      co_await all_to_all_pairwise<Complex>(node.axis(1U << bits, 1U << first_bit), {sent, block},
-                                            {points, block});
+      co_await transposes_[done].run<Complex>(node.axis(1U << bits, 1U << first_bit), {sent, block},
+                                              {points, block});
       co_await stages(node, bits, done + 1);
     }
   }
@@ -84,6 +95,7 @@ class Transpose final : public FftProgram {
   }
 
   std::vector<Axis> axes_;
+  std::vector<AllToAll> transposes_;
 };
 
 double mesh_congestion(const Problem& problem) {
@@ -92,6 +104,77 @@ double mesh_congestion(const Problem& problem) {
     sum += pairwise_congestion(problem.sides, first_bit, bits) / std::exp2(bits);
   }
   return sum;
+}
+
+/// The steps of all the transposes by mesh forwarding.
+double mesh_steps(const Problem& problem) {
+  double steps = 0;
+  for (const Axis& axis : axes_of(problem)) {
+    for (const Rank side : sides_of_group(problem, axis)) {
+      steps += side - 1;
+    }
+  }
+  return steps;
+}
+
+std::vector<Formula> pairwise_communication() {
+  return {{"on_hypercube && cut_through && e == 0", "(q-1)*(g-1)*(t_s + t_w*n/(p*g)) + t_h*g*d/2"},
+          {"on_hypercube && cut_through", "t_s*R + t_w*V + t_h*H"},
+          {"on_hypercube", "t_s*R + t_w*n/p*d/2 + t_h*H"},
+          {"on_complete", "(t_s + t_h)*R + t_w*V"},
+          {"on_bus", "(t_s + t_h)*R + t_w*V*p"},
+          {"on_bisection && cut_through",
+           "t_s*R + t_h*(2*R + max(1, 2^a/2)) + t_w*(V + n/(2*p)*(max(1, p/(2*width)) - 1))"},
+          {"on_mesh && cut_through && t_h == 0", "t_s*R + t_w*n/p*C"}};
+}
+
+std::vector<Formula> communication() {
+  std::vector<Formula> costs{{"p == 1", "0"}};
+  append(costs, restated(pairwise_communication(), "{}", "all_to_all_pairwise"));
+  append(costs,
+         restated(exchange_costs(
+                      {.words = "n/(2*p)*d", .word_hops = "n/(2*p)*span", .top_words = "n/(2*p)"}),
+                  "{}", "all_to_all_hypercube"));
+  const auto add = [&costs](const char* when, const std::string& machine, const char* time) {
+    append(costs, restated({{machine, time}}, "{}", when));
+  };
+  // Where no two routes of a step meet, and all its messages take the same time.
+  const std::string unhindered = "on_complete || on_hypercube && cut_through && t_h == 0";
+  add("(all_to_all_shift || all_to_all_posted && single_port)", unhindered,
+      "(t_s + t_h)*R + t_w*V");
+  add("all_to_all_bruck", unhindered, "d*(t_s + t_h + t_w*n/(2*p))");
+  add("all_to_all_ring", unhindered + " || on_ring && q == 2", "R*(t_s + t_h + t_w*n/(2*p))");
+  add("all_to_all_mesh", unhindered + " || on_torus && q == 2", "M*(t_s + t_h + t_w*n/(2*p))");
+  add("q == 2 && cut_through && t_h == 0", "all_to_all_ring && on_grid", "R*(t_s + t_w*n/(2*p))");
+  add("q == 2 && cut_through && t_h == 0", "all_to_all_mesh && on_grid", "M*(t_s + t_w*n/(2*p))");
+  add("all_to_all_naive && q == 2", unhindered, "(2*p - 3)*(t_s + t_h + t_w*n/p^2)");
+  return costs;
+}
+
+constexpr const char* full_bisection =
+    "cut_through && (on_hypercube || on_complete || on_bisection && width >= p/2)";
+constexpr const char* sends_directly =
+    "(all_to_all_pairwise || all_to_all_shift || all_to_all_posted)";
+
+std::vector<Formula> printed_communication() {
+  return restated({{full_bisection, "(q-1)*(t_s*(p^(1/(q-1)) - 1) + t_w*n/p)"}}, "{}",
+                  sends_directly);
+}
+
+std::vector<Formula> isoefficiency() {
+  std::vector<Formula> growth =
+      restated({{full_bisection, "p^(q/(q-1))*log(p)"}}, "{}", sends_directly);
+  append(growth, restated({{"on_bisection && cut_through",
+                            "max(p^(q/(q-1))*log(p), x*p/width*2^(x*p/(4*width)))"},
+                           {"on_mesh && cut_through", "max(p^(q/(q-1))*log(p), x*C*2^(x*C))"}},
+                          "{}", "all_to_all_pairwise"));
+  append(
+      growth,
+      {{"all_to_all_hypercube && (on_hypercube || on_complete)",
+        "max(p^(q/(q-1))*log(p), x*p^(x/2)*log(p))"},
+       {"all_to_all_ring && q == 2 && on_grid && cut_through", "max(p^2*log(p), x*R*2^(x*R/2))"},
+       {"all_to_all_mesh && q == 2 && on_grid && cut_through", "max(p^2*log(p), x*M*2^(x*M/2))"}});
+  return growth;
 }
 
 }  // namespace
@@ -106,7 +189,12 @@ Algorithm fft_transpose_algorithm() {
                            .fallback = 2,
                            .meaning = "the dimensions of the array",
                            .least = 2,
-                           .most = 1e6}};
+                           .most = 1e6},
+                          {.name = "all_to_all",
+                           .kind = Parameter::Kind::choice,
+                           .fallback = "pairwise",
+                           .meaning = "the schedule of each transpose, named as in all-to-all-NAME",
+                           .choices = AllToAll::methods()}};
   algorithm.definitions = {
       {"g", "2^ceil(d/(q-1))"},
       {"a", "floor(d/(q-1))"},
@@ -117,29 +205,18 @@ Algorithm fft_transpose_algorithm() {
       {"C",
        "the sum, over the rounds, of the most routes on one link, each divided by its group's size",
        mesh_congestion},
+      {"M", "the steps of mesh forwarding: the sum of side - 1 over each transpose's grid",
+       mesh_steps},
       {"x", "K*t_w/t_c"}};
   algorithm.requirements = {
       p_is_power_of_two(),
-      {"n/p >= g", "n/p to be at least its largest group, 2^ceil(log(p)/(q-1))"}};
-  const std::string compute = "t_c*n/p*log(n) + ";
-  algorithm.exact = {
-      {"on_hypercube && cut_through && e == 0 || p == 1",
-       compute + "(q-1)*(g-1)*(t_s + t_w*n/(p*g)) + t_h*g*d/2"},
-      {"on_hypercube && cut_through", compute + "t_s*R + t_w*V + t_h*H"},
-      {"on_hypercube", compute + "t_s*R + t_w*n/p*d/2 + t_h*H"},
-      {"on_complete", compute + "(t_s + t_h)*R + t_w*V"},
-      {"on_bus", compute + "(t_s + t_h)*R + t_w*V*p"},
-      {"on_bisection && cut_through",
-       compute + "t_s*R + t_h*(2*R + max(1, 2^a/2)) + t_w*(V + n/(2*p)*(max(1, p/(2*width)) - 1))"},
-      {"on_mesh && cut_through && t_h == 0", compute + "t_s*R + t_w*n/p*C"}};
-  const std::string full_bisection =
-      "cut_through && (on_hypercube || on_complete || on_bisection && width >= p/2)";
-  algorithm.textbook = {{full_bisection, compute + "(q-1)*(t_s*(p^(1/(q-1)) - 1) + t_w*n/p)"}};
-  algorithm.isoefficiency = {
-      {full_bisection, "p^(q/(q-1))*log(p)"},
-      {"on_bisection && cut_through", "max(p^(q/(q-1))*log(p), x*p/width*2^(x*p/(4*width)))"},
-      {"on_mesh && cut_through", "max(p^(q/(q-1))*log(p), x*C*2^(x*C))"}};
-  algorithm.messages = "p*R";
+      {"n/p >= g", "n/p to be at least its largest group, 2^ceil(log(p)/(q-1))"},
+      {std::string("all_to_all_posted == 0 || p*(g-1) <= ") + most_posted,
+       "a smaller p or a larger q to post all its messages at once"}};
+  algorithm.exact = restated(communication(), "t_c*n/p*log(n) + {}");
+  algorithm.textbook = restated(printed_communication(), "t_c*n/p*log(n) + {}");
+  algorithm.isoefficiency = isoefficiency();
+  algorithm.messages = "p*(all_to_all_hypercube || all_to_all_bruck ? d : all_to_all_mesh ? M : R)";
   algorithm.program = program_of<Transpose>;
   return algorithm;
 }

@@ -1,0 +1,81 @@
+// What the collectives in the catalogue have in common.
+#pragma once
+
+#include "algorithms/collectives/collectives.hpp"
+#include "algorithms/collectives/schedules.hpp"
+#include "algorithms/common/round_costs.hpp"
+#include "algorithms/common/sources.hpp"
+
+namespace isocube {
+
+/// Starts one node's part, on the words that it holds.
+using CollectiveSchedule = std::function<Task(Node node, View<Word> held)>;
+using std::placeholders::_1;
+using std::placeholders::_2;
+
+/// Keeps the input as it was given, for the serial check, beside what each node holds.
+class CollectiveProgram : public Program {
+ public:
+  Task actor(Node node) final { return schedule_(node, held(node.rank())); }
+  Value holds(Rank rank) const override { return items_.show(held(rank)); }
+
+ protected:
+  enum class Given : std::uint8_t { block_each, row_each };
+
+  CollectiveProgram(const Problem& problem, CollectiveSchedule schedule,
+                    Given shape = Given::block_each);
+
+  /// Gives the next node room for `blocks` blocks, which start empty.
+  Blocks<Word> add_node(Count blocks);
+  /// Gives every node its own part of the input.
+  void deal();
+
+  Rank p() const { return p_; }
+  Count n() const { return n_; }
+  /// The blocks of the input, row after row.
+  Blocks<Word> given() const { return {given_, n_}; }
+  View<Word> all_given() const { return given_; }
+  View<Word> held(Rank rank) const { return held_[rank]; }
+  Blocks<Word> held_blocks(Rank rank) const { return {held_[rank], n_}; }
+  const Items& items() const { return items_; }
+  /// An output in which only `root` has anything.
+  Value only_at(Rank root) const;
+  /// An output of one block for each node.
+  Value list_by_node(const std::function<View<Word>(Rank)>& block_of) const;
+  bool on_every_node(const std::function<bool(Rank)>& is_right) const;
+
+ private:
+  CollectiveSchedule schedule_;
+  Rank p_;
+  Count n_;
+  Count blocks_each_;
+  Buffer<Word> given_;
+  std::vector<Buffer<Word>> held_;
+  Items items_;
+};
+
+/// For Algorithm::program. `plan` makes the schedule from the problem.
+template <class ProgramType, class Plan>
+auto planned(Plan plan) {
+  return [plan](const Problem& problem) -> std::unique_ptr<Program> {
+    return std::make_unique<ProgramType>(problem, plan(problem));
+  };
+}
+
+/// A collective whose input is a block of n words for each node.
+Algorithm collective_algorithm(std::string name, std::string size);
+/// The same with the parameter `root`, and D for the depth of its tree.
+Algorithm rooted_algorithm(std::string name, std::string size);
+inline Rank root_of(const Problem& problem) { return static_cast<Rank>(problem.count("root")); }
+
+/// The time of one message of n words down or up each level of the tree.
+std::vector<Formula> broadcast_costs();
+/// The definitions, formulas and sizes that an all-gather shares with its reverse.
+void describe_as_all_gather(Algorithm& algorithm, Form form);
+/// Where the book's forms hold without regard to the topology.
+inline constexpr const char* on_book_network =
+    "is_pow2(p) && (on_hypercube || on_complete || on_grid && cut_through)";
+/// A chain takes p steps, and every node marks each of them.
+Requirement chain_is_short();
+
+}  // namespace isocube
