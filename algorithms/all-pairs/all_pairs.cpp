@@ -1,6 +1,7 @@
 #include "algorithms/all-pairs/all_pairs.hpp"
 
 #include "algorithms/all-pairs/tournament.hpp"
+#include "algorithms/common/numbers.hpp"
 
 namespace isocube {
 
@@ -63,11 +64,7 @@ Algorithm all_pairs_algorithm(std::string name) {
           "the n particles, each x, [x, y], [x, y, z] or [x, y, z, mass], of mass 1 unless given; "
           "the output is the gravitational force on each, with G = 1, and none acts between two "
           "in one place",
-      .implied =
-          [](const Value& /*parameters*/, const Value& input) {
-            return ImpliedSizes{.n = input.is_list() ? std::optional(input.list().size())
-                                                     : std::nullopt};
-          },
+      .implied = n_from_length,
       .definitions = {{"b", "n/p"},
                       {"m", "b*particle_words"},
                       {"s", "b*result_words"},

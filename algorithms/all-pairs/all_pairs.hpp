@@ -23,9 +23,7 @@ class AllPairsProgram : public Program {
   enum class Part : std::uint8_t { particles, results, both };
 
   const Shares& shares() const { return shares_; }
-  View<Particle> home(Rank packet) const {
-    return particles_.slice(shares_.first(packet), shares_.size(packet));
-  }
+  View<Particle> home(Rank packet) const { return shares_.of(particles_, packet); }
   /// The start of `room`, as far as this packet fills it.
   View<Particle> as_packet(View<Particle> room, Rank packet) const {
     return room.slice(0, shares_.size(packet));

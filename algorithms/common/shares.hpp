@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/model/types.hpp"
+#include "sim/runtime/buffer.hpp"
 
 namespace isocube {
 
@@ -14,6 +14,10 @@ class Shares {
   Count size(Rank rank) const { return least_ + (rank < longer_ ? 1 : 0); }
   Count first(Rank rank) const { return least_ * rank + std::min<Count>(rank, longer_); }
   Count largest() const { return size(0); }
+  template <class T>
+  View<T> of(View<T> items, Rank rank) const {
+    return items.slice(first(rank), size(rank));
+  }
 
  private:
   Count least_;
