@@ -46,11 +46,23 @@ std::string one_line(std::string_view text) {
   return shortened(line, 500);
 }
 
+/// The module overrides the other corrections by setting them first. It cannot set this one, since
+/// SimGrid would then refuse its scaling of sizes, so the file's value goes to one that is set.
+std::string without_bandwidth_factor(std::string xml) {
+  for (const std::string_view name : {"network/bandwidth-factor", "network/bandwidth_factor"}) {
+    for (std::size_t at = xml.find(name); at != std::string::npos; at = xml.find(name, at)) {
+      xml.replace(at, name.size(), "network/latency-factor");
+    }
+  }
+  return xml;
+}
+
 /// Gives SimGrid the file's text, which has no byte-order mark, from inside the file's folder,
 /// where its profiles are.
 template <class Load>
-auto load_file(const std::string& path, const Load& load) {
-  const std::string copy = file_in_memory(read_text_file(path));
+auto load_file(const std::string& path, bool keeps_corrections, const Load& load) {
+  const std::string xml = read_text_file(path);
+  const std::string copy = file_in_memory(keeps_corrections ? xml : without_bandwidth_factor(xml));
   const std::filesystem::path before = std::filesystem::current_path();
   std::filesystem::current_path(std::filesystem::absolute(path).parent_path());
   try {
@@ -70,7 +82,7 @@ auto load_file(const std::string& path, const Load& load) {
 
 std::unique_ptr<Engine> make_simgrid_engine(const Machine& machine) {
   if (machine.file) {
-    return load_file(machine.file->path, [&](const std::string& path) {
+    return load_file(machine.file->path, !machine.file->model.empty(), [&](const std::string& path) {
       PlatformFile file = *machine.file;
       file.path = path;
       return load_module().open(machine, file);
@@ -90,7 +102,7 @@ std::unique_ptr<Engine> make_simgrid_engine(const Machine& machine) {
 }
 
 std::vector<std::string> list_simgrid_hosts(const std::string& path) {
-  std::vector<std::string> hosts = load_file(path, load_module().list_hosts);
+  std::vector<std::string> hosts = load_file(path, false, load_module().list_hosts);
   std::ranges::sort(hosts, natural_less);
   return hosts;
 }
