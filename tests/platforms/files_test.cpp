@@ -120,8 +120,8 @@ TEST_CASE(
   CHECK_THAT(exchange(ends + ", 'bandwidth_scale': 4, 'latency_scale': 0.5"),
              near(20e-6 + 8000 / 8e6));
   CHECK_THAT(exchange(ends, ", 'slow_links': {'near': 8}"), near(40e-6 + 8000 / 1e6));
-  // LV08 multiplies the latency by 13 or so, and takes 3% off the bandwidth.
-  CHECK(exchange(", 'model': 'LV08'") > 130e-6 + 8000 / 8e6 / 0.97);
+  // A model that is named keeps the file's factors. CM02 also adds 5% of reverse traffic.
+  CHECK_THAT(exchange(", 'model': 'CM02'"), near(13 * 10e-6 + 1.05 * 8000 / 8e6 / 0.5));
 }
 
 TEST_CASE("on a foreign file each host computes at its own speed, and p is all of them") {

@@ -31,7 +31,7 @@ void report_line(int signal) {
 
 void configure(const std::string& model) {
   // An option that is set here keeps its value, whatever the file's <config> says.
-  for (const char* option : {"host/model:default", "cpu/model:Cas01", "cpu/optim:Lazy",
+  for (const char* option : {versions::host_model, "cpu/model:Cas01", "cpu/optim:Lazy",
                              "network/optim:Lazy", "maxmin/concurrency-limit:-1", "tracing:no"}) {
     sg::Engine::set_config(option);
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 // Everything that differs between SimGrid 3.32 and 4.
+#include <simgrid/forward.h>
 #include <simgrid/version.h>
 
 #include <simgrid/s4u.hpp>
@@ -15,6 +16,8 @@ namespace sg = simgrid::s4u;
 
 #if SIMGRID_VERSION < 33400
 
+/// The host model that heeds the choice of a network model.
+inline constexpr const char* host_model = "host/model:compound";
 inline constexpr const char* timing_precision = "surf/precision";
 inline constexpr const char* rate_precision = "maxmin/precision";
 inline constexpr const char* parser_line_symbol = "surf_parse_lineno";
@@ -27,6 +30,10 @@ void on_completion(const Callback& callback) {
 template <class Callback>
 void set_bandwidth_factor(sg::NetZone& root, const Callback& callback) {
   root.get_network_model()->set_bw_factor_cb(callback);
+}
+
+inline void add_actor(sg::Host& host, const std::function<void()>& code) {
+  sg::Actor::create("actor", &host, code);
 }
 
 inline sg::NetZone* add_star_zone(sg::NetZone& root, const std::string& name) {
@@ -45,6 +52,7 @@ inline sg::Host* add_host(sg::NetZone& star, const std::string& name, const sg::
 
 #else
 
+inline constexpr const char* host_model = "host/model:default";
 inline constexpr const char* timing_precision = "precision/timing";
 inline constexpr const char* rate_precision = "precision/work-amount";
 inline constexpr const char* parser_line_symbol = "simgrid_parse_lineno";
@@ -58,6 +66,10 @@ void on_completion(const Callback& callback) {
 template <class Callback>
 void set_bandwidth_factor(sg::NetZone& root, const Callback& callback) {
   root.set_bandwidth_factor_cb(callback);
+}
+
+inline void add_actor(sg::Host& host, const std::function<void()>& code) {
+  host.add_actor("actor", code);
 }
 
 inline sg::NetZone* add_star_zone(sg::NetZone& root, const std::string& name) {
