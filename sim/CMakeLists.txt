@@ -13,3 +13,7 @@ add_dependencies(isocube_sim isocube_simgrid)
 # dlopen finds the module through the program's RPATH. A RUNPATH would not do under a sanitizer.
 target_link_options(isocube_sim INTERFACE LINKER:--disable-new-dtags
                     $<BUILD_INTERFACE:LINKER:-rpath,${PROJECT_BINARY_DIR}>)
+
+# Vectorised copies of a few fields stall on the narrow stores before them, in the hottest loops.
+isocube_sources(hot_sources runtime engines/native)
+set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)

@@ -23,6 +23,11 @@ class Pool {
     return slot;
   }
   void release(std::uint32_t slot) { free_.push_back(slot); }
+  /// Frees every slot, and forgets what they held.
+  void clear() {
+    slots_.clear();
+    free_.clear();
+  }
   void reserve(std::size_t count) {
     slots_.reserve(count);
     free_.reserve(count);

@@ -142,7 +142,11 @@ ActivityId Runtime::start_next_computation(const Activity& ended) {
 }
 
 Wait Node::compute(double operations) const {
-  Sleeper& sleeper = runtime_->sleeper(self());
+  Runtime::Process& process = runtime_->processes_[self()];
+  Sleeper& sleeper = process.sleeper;
+  if (runtime_->computing_is_free_ && operations >= 0 && process.posted_computations == 0) {
+    return {&sleeper};
+  }
   ++sleeper.blockers;
   runtime_->post_computation(self(), operations, 0, {});
   if (runtime_->observed_) {

@@ -75,10 +75,11 @@ class Mailboxes {
       : heads_(count, no_slot), activities_(activities) {}
 
   /// Removes and returns the oldest activity at `to` that matches `post`; no_slot if none does.
-  ActivityId take(Rank to, const Post& post) {
+  [[gnu::always_inline]] ActivityId take(Rank to, const Post& post) {
     std::uint32_t* link = &heads_[to];
     if (is_deep(*link)) [[unlikely]] {
-      return take_deep(to, post);
+      // A copy, so that the quick path can keep `post` in registers.
+      return take_deep(to, Post(post));
     }
     for (; *link != no_slot; link = &activities_[*link].next) {
       const ActivityId id = *link;

@@ -21,7 +21,9 @@ struct Group {
   Rank count = 1;
 
   Rank global(Rank rank) const { return first + rank * stride; }
-  Rank local(Rank global_rank) const { return (global_rank - first) / stride; }
+  Rank local(Rank global_rank) const {
+    return stride == 1 ? global_rank - first : (global_rank - first) / stride;
+  }
   bool operator==(const Group&) const = default;
 };
 

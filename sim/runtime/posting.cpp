@@ -59,13 +59,14 @@ namespace {
   }
   Activity& transfer = activities_[id];
   transfer.from = post.from;
-  transfer.envelope = post.envelope;
+  transfer.envelope.tag = tag;
   if (is_matched) {
     if (message.words > transfer.amount) [[unlikely]] {
       refuse_length(transfer, message.words, transfer.amount, "words");
     }
     transfer.flags |= Activity::sent;
   } else {
+    transfer.envelope.group = node.group_;
     transfer.to = receiver;
     transfer.flags =
         message.words <= eager_words_ ? Activity::sent | Activity::eager : Activity::sent;
@@ -102,7 +103,8 @@ namespace {
     }
     transfer.flags |= Activity::received;
   } else {
-    transfer.envelope = post.envelope;
+    transfer.envelope.group = node.group_;
+    transfer.envelope.tag = tag;
     transfer.from = post.from;
     transfer.to = receiver;
     transfer.amount = room.words;
@@ -110,7 +112,7 @@ namespace {
     mailboxes_.add(receiver, id);
   }
   if (data_ || observed_ || listener.batch != nullptr) {
-    record_receive(id, post, room, listener);
+    record_receive(id, post.from, tag, room, listener);
   }
   if (is_matched && !transfer.is(Activity::eager)) {
     launch(id, processes_[receiver].path);
@@ -151,7 +153,7 @@ void Runtime::record_send(ActivityId id, const Payload& message, Listener listen
   }
 }
 
-void Runtime::record_receive(ActivityId id, const Post& post, const Payload& room,
+void Runtime::record_receive(ActivityId id, Rank from, Tag tag, const Payload& room,
                              Listener listener) {
   Activity& transfer = activities_[id];
   if (listener.batch != nullptr) {
@@ -165,10 +167,10 @@ void Runtime::record_receive(ActivityId id, const Post& post, const Payload& roo
     events_[id].receive_posted = now_;
     note_post({.kind = Posting::Kind::receive,
                .node = transfer.to,
-               .peer = post.from,
+               .peer = from,
                .amount = room.words,
-               .group = post.envelope.group,
-               .tag = post.envelope.tag,
+               .group = transfer.envelope.group,
+               .tag = tag,
                .batch = listener.batch,
                .ticket = listener.ticket});
   }
@@ -221,14 +223,13 @@ WaitForArrival Node::receive(Rank from, const Payload& room, Tag tag) const {
 
 WaitForArrival Node::send_receive(Rank to, const Payload& message, Rank from, const Payload& room,
                                   Tag tag) const {
-  // A copy, which the compiler knows that no store below can change.
-  const Node node = *this;
-  Sleeper& sleeper = runtime_->sleeper(node.self());
+  Runtime& runtime = *runtime_;
+  Sleeper& sleeper = runtime.sleeper(self());
   sleeper.blockers += 2;
-  node.runtime_->post_send(node, to, message, tag, {});
-  node.runtime_->post_receive(node, from, room, tag, {});
-  if (node.runtime_->observed_) {
-    node.runtime_->note_block(node.self());
+  runtime.post_send(*this, to, message, tag, {});
+  runtime.post_receive(*this, from, room, tag, {});
+  if (runtime.observed_) {
+    runtime.note_block(self());
   }
   return {{&sleeper}, &group_};
 }

@@ -14,6 +14,7 @@ Runtime::Runtime(const Machine& machine, Engine& engine, const SimulationOptions
       data_(options.data),
       single_ports_(machine.ports == Ports::single),
       relayed_(machine.switching == Switching::store_and_forward),
+      computing_is_free_(machine.costs.t_c == 0.0 && !observed_ && machine.jitter.compute == 0),
       eager_words_(machine.eager_words.value_or(-1)),
       unfinished_(machine.p),
       processes_(machine.p),

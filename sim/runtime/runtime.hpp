@@ -79,7 +79,7 @@ class Runtime {
   void post_send(const Node& node, Rank to, const Payload& message, Tag tag, Listener listener);
   void post_receive(const Node& node, Rank from, const Payload& room, Tag tag, Listener listener);
   void record_send(ActivityId id, const Payload& message, Listener listener);
-  void record_receive(ActivityId id, const Post& post, const Payload& room, Listener listener);
+  void record_receive(ActivityId id, Rank from, Tag tag, const Payload& room, Listener listener);
   void launch(ActivityId id, const Path& path);
   void deliver_to_self(ActivityId id);
   void deliver_at_once(ActivityId id);
@@ -142,6 +142,8 @@ class Runtime {
   const bool data_;
   const bool single_ports_;
   const bool relayed_;
+  /// Then a computation that nobody observes need not exist.
+  const bool computing_is_free_;
   const Words eager_words_;
 
   bool running_ = false;

@@ -56,19 +56,18 @@ class Network {
     routes_[solver_.add_flow(route)] = Route(links.begin(), links.end());
   }
 
-  void remove(Random& random) {
-    const auto flow =
-        std::next(routes_.begin(), static_cast<std::ptrdiff_t>(random.below(routes_.size())));
-    std::vector<FairShare::LinkSlot> closed;
-    solver_.remove_flow(flow->first, closed);
-    for (const FairShare::LinkSlot slot : closed) {
+  void remove(Count count, Random& random) {
+    std::vector<FairShare::FlowSlot> flows;
+    while (flows.size() < count && !routes_.empty()) {
+      const auto flow =
+          std::next(routes_.begin(), static_cast<std::ptrdiff_t>(random.below(routes_.size())));
+      reported_.erase(flows.emplace_back(flow->first));
+      routes_.erase(flow);
+    }
+    for (const FairShare::LinkSlot slot : solver_.remove_flows(flows)) {
       std::ranges::replace(slots_, slot, no_slot);
     }
-    reported_.erase(flow->first);
-    routes_.erase(flow);
   }
-
-  std::size_t flows() const { return routes_.size(); }
 
   /// The largest relative error in the rates that the solver has reported.
   double rebalance() {
@@ -102,10 +101,8 @@ TEST_CASE("the incremental solver agrees with plain water-filling as flows come 
     }
     Network network(capacities);
     for (int change = 0; change < 60; ++change) {
-      for (Count left = random.below(4); left > 0 && network.flows() > 0; --left) {
-        network.remove(random);
-      }
-      for (Count left = random.below(change == 0 ? 30 : 4); left > 0; --left) {
+      network.remove(change == 30 ? 1000 : random.below(4), random);
+      for (Count left = random.below(change % 30 == 0 ? 30 : 4); left > 0; --left) {
         network.add(random);
       }
       INFO("trial " << trial << ", change " << change);

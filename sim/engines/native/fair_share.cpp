@@ -21,7 +21,9 @@ bool exceeds(double a, double b) { return a > b * (1 + tolerance); }
 
 FairShare::LinkSlot FairShare::open_link(double capacity) {
   const LinkSlot slot = links_.acquire();
-  members_.resize(links_.limit());
+  if (slot == members_.size()) {
+    members_.emplace_back();
+  }
   links_[slot] = {.spare = capacity, .capacity = capacity};
   return slot;
 }
@@ -34,7 +36,9 @@ FairShare::FlowSlot FairShare::add_flow(std::span<const LinkSlot> route) {
         limits::shared_hops));
   }
   const FlowSlot slot = flows_.acquire();
-  hops_.resize(flows_.limit());
+  if (slot == hops_.size()) {
+    hops_.emplace_back();
+  }
   flows_[slot] = {};
   ++rising_flows_;
   std::vector<Hop>& hops = hops_[slot];
@@ -50,7 +54,33 @@ FairShare::FlowSlot FairShare::add_flow(std::span<const LinkSlot> route) {
   return slot;
 }
 
-void FairShare::remove_flow(FlowSlot flow, std::vector<LinkSlot>& closed) {
+const std::vector<FairShare::LinkSlot>& FairShare::remove_flows(std::span<const FlowSlot> flows) {
+  closed_.clear();
+  // At the end of a regular step, sweeping the links is quicker than walking every route.
+  if (flows.size() == flows_.in_use() && total_hops_ >= links_.limit()) {
+    remove_all();
+  } else {
+    for (const FlowSlot flow : flows) {
+      remove_flow(flow);
+    }
+  }
+  return closed_;
+}
+
+void FairShare::remove_all() {
+  for (LinkSlot link = 0; link < links_.limit(); ++link) {
+    if (!members_[link].empty()) {
+      members_[link].clear();
+      closed_.push_back(link);
+    }
+  }
+  links_.clear();
+  flows_.clear();
+  disturbed_.clear();
+  total_hops_ = 0;
+}
+
+void FairShare::remove_flow(FlowSlot flow) {
   unpin(flows_[flow]);
   const double rate = flows_[flow].rate;
   for (const Hop& hop : hops_[flow]) {
@@ -62,7 +92,7 @@ void FairShare::remove_flow(FlowSlot flow, std::vector<LinkSlot>& closed) {
     link.spare += rate;
     if (members.empty()) {
       links_.release(hop.link);
-      closed.push_back(hop.link);
+      closed_.push_back(hop.link);
     } else if (link.pinned > 0) {
       disturbed_.push_back(hop.link);
     }
@@ -87,11 +117,34 @@ void FairShare::enqueue(LinkSlot link, double level) {
   }
 }
 
-/// Queues a link no higher than the level at which it can next matter: where it could fill, or
-/// where it may no longer hold the flows that it pins.
-void FairShare::disturb(LinkSlot link) {
+/// No higher than the level at which a link can next matter: where it could fill, or where it may
+/// no longer hold the flows that it pins.
+double FairShare::first_level(LinkSlot link) const {
   const Link& state = links_[link];
-  enqueue(link, state.rising > 0 ? std::min(state.level, state.spare / state.rising) : state.level);
+  if (state.rising > 0) {
+    return std::min(state.level, state.spare / state.rising);
+  }
+  const bool is_overfull = state.spare < -tolerance * state.capacity;
+  return is_overfull ? state.capacity / static_cast<double>(members_[link].size()) : state.level;
+}
+
+/// The links that matter first often settle every new flow, and then the rest need no queue.
+void FairShare::start_rise() {
+  double lowest = unlimited;
+  for (const LinkSlot link : disturbed_) {
+    lowest = std::min(lowest, first_level(link));
+  }
+  for (const LinkSlot link : disturbed_) {
+    if (!exceeds(first_level(link), lowest)) {
+      examine(link, lowest);
+    }
+  }
+  for (const LinkSlot link : disturbed_) {
+    if (links_[link].filled_in != rebalancing_) {
+      enqueue(link, first_level(link));
+    }
+  }
+  disturbed_.clear();
 }
 
 bool FairShare::is_calm(const Link& link) {
@@ -114,17 +167,14 @@ void FairShare::drop_calm_links() {
 const std::vector<FairShare::FlowSlot>& FairShare::rebalance() {
   changed_.clear();
   ++rebalancing_;
-  for (const LinkSlot link : disturbed_) {
-    disturb(link);
-  }
-  disturbed_.clear();
+  start_rise();
   while (!queue_.empty()) {
     std::ranges::pop_heap(queue_, std::greater<Queued>{});
     const auto [water, link] = queue_.back();
     queue_.pop_back();
     if (water == links_[link].queued) {
       links_[link].queued = unlimited;
-      examine(link, water);
+      examine(link, queue_.empty() ? unlimited : std::max(water, queue_.front().level));
     }
     if (rising_flows_ == 0 && 2 * enqueued_ > queue_.size()) {
       drop_calm_links();
@@ -174,7 +224,8 @@ double FairShare::full_level(LinkSlot link) {
   }
 }
 
-void FairShare::examine(LinkSlot link, double water) {
+/// Nothing else can happen below `horizon`.
+void FairShare::examine(LinkSlot link, double horizon) {
   const Link& state = links_[link];
   if (is_calm(state)) {
     return;
@@ -190,7 +241,7 @@ void FairShare::examine(LinkSlot link, double water) {
   if (next == unlimited) {
     return;
   }
-  if (exceeds(next, water) && !queue_.empty() && exceeds(next, queue_.front().level)) {
+  if (exceeds(next, horizon)) {
     enqueue(link, next);
   } else if (full > state.level) {
     release(link);
@@ -212,13 +263,13 @@ void FairShare::release(LinkSlot link) {
     for (const Hop& hop : hops_[member.flow]) {
       links_[hop.link].spare += flow.rate;
       ++links_[hop.link].rising;
-      disturbed_.push_back(hop.link);
+      released_.push_back(hop.link);
     }
   }
-  for (const LinkSlot each : disturbed_) {
-    disturb(each);
+  for (const LinkSlot each : released_) {
+    enqueue(each, first_level(each));
   }
-  disturbed_.clear();
+  released_.clear();
 }
 
 /// Pins every flow of a link that would go above `level`.

@@ -21,8 +21,8 @@ class FairShare {
   LinkSlot open_link(double capacity);
   /// The new flow has no rate until the next `rebalance`.
   FlowSlot add_flow(std::span<const LinkSlot> route);
-  /// Closes the links that it leaves empty, and appends them to `closed`.
-  void remove_flow(FlowSlot flow, std::vector<LinkSlot>& closed);
+  /// Closes the links that they leave empty, and returns those.
+  const std::vector<LinkSlot>& remove_flows(std::span<const FlowSlot> flows);
 
   /// Returns the flows whose rate is new.
   const std::vector<FlowSlot>& rebalance();
@@ -66,9 +66,12 @@ class FairShare {
     bool operator>(const Queued& other) const { return level > other.level; }
   };
 
-  void disturb(LinkSlot link);
+  void remove_flow(FlowSlot flow);
+  void remove_all();
+  double first_level(LinkSlot link) const;
+  void start_rise();
   void enqueue(LinkSlot link, double level);
-  void examine(LinkSlot link, double water);
+  void examine(LinkSlot link, double horizon);
   double full_level(LinkSlot link);
   void release(LinkSlot link);
   void fill(LinkSlot link, double level);
@@ -84,6 +87,8 @@ class FairShare {
   std::size_t total_hops_ = 0;
 
   std::vector<LinkSlot> disturbed_;
+  std::vector<LinkSlot> released_;
+  std::vector<LinkSlot> closed_;
   std::vector<Queued> queue_;
   std::size_t enqueued_ = 0;
   std::size_t rising_flows_ = 0;

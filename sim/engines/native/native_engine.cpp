@@ -56,7 +56,7 @@ class NativeEngine final : public Engine {
   }
 
   void start_computation(ActivityId id, Rank /*node*/, double operations) override {
-    schedule(id, {.end = now_ + operations * t_c_, .state = State::computing});
+    schedule(id, State::computing, now_ + operations * t_c_);
   }
 
   Time advance(Time limit, std::vector<ActivityId>& finished) override {
@@ -110,12 +110,16 @@ class NativeEngine final : public Engine {
     return topology_.summary(static_cast<Rank>(where >> 32U), static_cast<Rank>(where)).width;
   }
 
-  void schedule(ActivityId id, const Timed& timed) {
+  [[gnu::always_inline]] void schedule(ActivityId id, State state, Time end,
+                                       std::uint64_t where = 0) {
     if (id >= timed_.size()) [[unlikely]] {
       timed_.resize(id + 1);
     }
-    timed_[id] = timed;
-    events_.schedule(timed.end, id);
+    Timed& timed = timed_[id];
+    timed.end = end;
+    timed.where = where;
+    timed.state = state;
+    events_.schedule(end, id);
   }
 
   [[gnu::always_inline]] void start(ActivityId id, State state, std::uint64_t where, Words words) {
@@ -130,7 +134,7 @@ class NativeEngine final : public Engine {
       mark = first_mark + id;
     }
     const Time word_time = uniform_ ? t_w_ : t_w_ / lone_rate(state, where);
-    schedule(id, {.end = now_ + words * word_time, .where = where, .state = state});
+    schedule(id, state, now_ + words * word_time, where);
   }
 
   [[gnu::noinline]] void start_shared(ActivityId id, std::span<const LinkId> links, Time work) {
@@ -183,15 +187,15 @@ class NativeEngine final : public Engine {
   }
 
   void finish_shared(std::vector<ActivityId>& finished) {
-    slots_.clear();
+    ended_.clear();
     while (shared_flows_ > 0 && ends_.earliest() <= end_of_instant(now_)) {
-      const FairShare::FlowSlot flow = ends_.take_earliest();
-      finished.push_back(shared_[flow].id);
-      solver_.remove_flow(flow, slots_);
+      finished.push_back(shared_[ended_.emplace_back(ends_.take_earliest())].id);
       --shared_flows_;
     }
-    for (const FairShare::LinkSlot closed : slots_) {
-      marks_.reset(link_of_slot_[closed]);
+    if (!ended_.empty()) {
+      for (const FairShare::LinkSlot closed : solver_.remove_flows(ended_)) {
+        marks_.reset(link_of_slot_[closed]);
+      }
     }
   }
 
@@ -249,6 +253,7 @@ class NativeEngine final : public Engine {
   // Scratch space, kept for its storage.
   std::vector<LinkId> route_;
   std::vector<FairShare::LinkSlot> slots_;
+  std::vector<FairShare::FlowSlot> ended_;
   std::vector<ActivityId> due_;
   std::vector<ActivityId> met_;
 };
