@@ -127,7 +127,10 @@ class RankRun {
 
   void release(Index index, bool on_start) {
     for (const GoalSchedule::Dependent dependent : schedule_.dependents_of(index)) {
-      if (dependent.on_start == on_start && --holding_[dependent.operation - first_] == 0) {
+      // Most operations have one prerequisite, and need not fetch their count from memory.
+      if (dependent.on_start == on_start &&
+          (schedule_.operations[dependent.operation].prerequisites == 1 ||
+           --holding_[dependent.operation - first_] == 0)) {
         ready_.push_back(dependent.operation);
         std::ranges::push_heap(ready_, std::greater{});
       }

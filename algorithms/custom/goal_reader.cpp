@@ -1,7 +1,10 @@
 #include <fmt/core.h>
+#include <sys/mman.h>
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
+#include <memory>
 
 #include "algorithms/custom/goal_schedule.hpp"
 #include "sim/model/limits.hpp"
@@ -43,7 +46,7 @@ class Scanner {
   bool next_is(char c) const { return !at_end() && *at_ == c; }
 
   /// Takes `token` if it comes next. As in txt2bin, no blank need follow it.
-  bool take(std::string_view token) {
+  [[gnu::always_inline]] bool take(std::string_view token) {
     if (!rest().starts_with(token)) {
       return false;
     }
@@ -52,7 +55,7 @@ class Scanner {
     return true;
   }
 
-  void require(std::string_view token) {
+  [[gnu::always_inline]] void require(std::string_view token) {
     if (!take(token)) {
       expected(quote(token));
     }
@@ -128,7 +131,8 @@ class Scanner {
 class Labels {
  public:
   void clear() {
-    slots_.assign(16, {});
+    // The next block is likely to be as long as the last.
+    slots_.assign(std::bit_ceil(2 * count_ + 16), {});
     count_ = 0;
   }
 
@@ -161,7 +165,11 @@ class Labels {
   };
 
   Slot& slot_of(std::string_view name) {
-    for (std::size_t at = std::hash<std::string_view>{}(name);; ++at) {
+    std::uint64_t hash = 0;
+    for (const char c : name) {
+      hash = (hash + static_cast<unsigned char>(c)) * 0x9e3779b97f4a7c15;
+    }
+    for (std::size_t at = hash >> 32U;; ++at) {
       Slot& slot = slots_[at & (slots_.size() - 1)];
       if (slot.name == nullptr || std::string_view(slot.name, slot.length) == name) {
         return slot;
@@ -173,9 +181,26 @@ class Labels {
   std::size_t count_ = 0;
 };
 
+/// A run jumps about in the schedule, and in small pages spends much of its time on their faults
+/// and misses. What is reserved and not used costs only address space.
+template <class T>
+void reserve_in_huge_pages(std::vector<T>& items, std::size_t count) {
+  constexpr std::size_t huge_page = std::size_t{2} << 20U;
+  items.reserve(count);
+  void* start = items.data();
+  std::size_t bytes = count * sizeof(T);
+  if (std::align(huge_page, huge_page, start, bytes) != nullptr) {
+    madvise(start, bytes, MADV_HUGEPAGE);
+  }
+}
+
 class GoalReader {
  public:
-  explicit GoalReader(std::string_view text) : in_(text) {}
+  explicit GoalReader(std::string_view text) : in_(text) {
+    constexpr std::size_t usual_line = 24;
+    reserve_in_huge_pages(schedule_.operations, text.size() / usual_line);
+    reserve_in_huge_pages(schedule_.dependents, text.size() / usual_line * 2);
+  }
 
   GoalSchedule read() {
     in_.skip_empty_lines();
