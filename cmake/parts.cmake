@@ -7,6 +7,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+# A project that fetches this one may have chosen no build type.
+add_compile_options($<$<CONFIG:>:-O2>)
 
 # Fused multiply-adds would round differently from one processor to the next.
 add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers -ffp-contract=off)
@@ -23,6 +25,10 @@ endif()
 if(ISOCUBE_SANITIZE)
   add_compile_options(-fsanitize=${ISOCUBE_SANITIZE} -fno-sanitize-recover=all -g1)
   add_link_options(-fsanitize=${ISOCUBE_SANITIZE})
+endif()
+if(ISOCUBE_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+  add_link_options(-fsanitize=fuzzer-no-link)
 endif()
 
 # isocube_sources(VARIABLE FOLDER...): every source file directly in the folders.

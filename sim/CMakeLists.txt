@@ -10,9 +10,11 @@ target_include_directories(isocube_simgrid PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(isocube_simgrid PRIVATE ${SIMGRID_LIBRARY} fmt::fmt)
 add_dependencies(isocube_sim isocube_simgrid)
 
-# dlopen finds the module through the program's RPATH. A RUNPATH would not do under a sanitizer.
+# Modules and shipped scenarios are found through the program's RPATH, in which CMake puts link
+# directories. A RUNPATH would not do under a sanitizer.
+target_link_directories(isocube_sim INTERFACE $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}>)
 target_link_options(isocube_sim INTERFACE LINKER:--disable-new-dtags
-                    $<BUILD_INTERFACE:LINKER:-rpath,${PROJECT_BINARY_DIR}>)
+                    "$<INSTALL_INTERFACE:LINKER:-rpath,$<INSTALL_PREFIX>/${CMAKE_INSTALL_LIBDIR}/isocube>")
 
 # Vectorised copies of a few fields stall on the narrow stores before them, in the hottest loops.
 isocube_sources(hot_sources runtime engines/native)

@@ -16,3 +16,7 @@ add_dependencies(isocube_tests isocube)
 catch_discover_tests(isocube_tests)
 
 add_subdirectory(browser)
+# A sanitized library cannot be linked into a plain program.
+if(NOT ISOCUBE_SANITIZE)
+  add_subdirectory(install)
+endif()

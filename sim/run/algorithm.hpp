@@ -59,6 +59,10 @@ std::unique_ptr<Program> program_of(const Problem& problem) {
   return std::make_unique<ProgramType>(problem);
 }
 
+/// For an algorithm that is only an actor, with no data to own or check.
+std::function<std::unique_ptr<Program>(const Problem&)> program_from(Task (*actor)(Node,
+                                                                                   const Problem&));
+
 /// An expression, and the condition under which it holds. docs/formulas.md lists the names.
 struct Formula {
   /// Empty if it always holds.

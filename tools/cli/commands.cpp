@@ -5,12 +5,13 @@
 #include <cerrno>
 #include <system_error>
 
+#include "tools/cli/shipped_scenarios.hpp"
 #include "tools/output/text_table.hpp"
 
 namespace isocube {
 
 Scenario ScenarioArguments::read() const {
-  Scenario scenario = file.empty() ? Scenario() : read_scenario(file);
+  Scenario scenario = file.empty() ? Scenario() : read_scenario(scenario_path(file));
   for (const std::string& assignment : assignments) {
     scenario.set(assignment);
   }

@@ -1,0 +1,39 @@
+# What `cmake --install` copies. Every path in it is relative, so the prefix can be moved.
+include(CMakePackageConfigHelpers)
+
+set(modules ${CMAKE_INSTALL_LIBDIR}/isocube)
+set(data ${CMAKE_INSTALL_DATADIR}/isocube)
+set(package ${CMAKE_INSTALL_LIBDIR}/cmake/isocube)
+
+# One RPATH serves the installed command and the built one, which stands beside its modules.
+file(RELATIVE_PATH to_modules ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/isocube)
+set_target_properties(isocube PROPERTIES BUILD_WITH_INSTALL_RPATH ON
+                      INSTALL_RPATH "$ORIGIN/${to_modules};$ORIGIN")
+install(TARGETS isocube)
+install(TARGETS isocube_simgrid LIBRARY DESTINATION ${modules})
+
+# A link beside the modules leads any program that links the library to the shipped scenarios.
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/scenarios ${PROJECT_BINARY_DIR}/isocube-scenarios SYMBOLIC)
+file(RELATIVE_PATH to_scenarios ${CMAKE_INSTALL_FULL_LIBDIR}/isocube
+     ${CMAKE_INSTALL_FULL_DATADIR}/isocube/scenarios)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/to-install)
+file(CREATE_LINK ${to_scenarios} ${PROJECT_BINARY_DIR}/to-install/isocube-scenarios SYMBOLIC)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/to-install/ DESTINATION ${modules})
+
+install(DIRECTORY scenarios examples DESTINATION ${data} PATTERN "build*" EXCLUDE)
+install(DIRECTORY platforms DESTINATION ${data}
+        REGEX "\\.[ch]pp$" EXCLUDE PATTERN CMakeLists.txt EXCLUDE)
+install(DIRECTORY docs/ TYPE DOC)
+
+install(TARGETS isocube_all isocube_cli isocube_algorithms isocube_platforms isocube_sim
+        EXPORT isocube ARCHIVE DESTINATION ${modules})
+install(DIRECTORY sim platforms algorithms DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/isocube
+        FILES_MATCHING PATTERN "*.hpp" PATTERN module EXCLUDE)
+install(FILES isocube.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/isocube)
+install(FILES tools/cli/cli.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/isocube/tools/cli)
+
+install(EXPORT isocube NAMESPACE isocube:: FILE isocube-targets.cmake DESTINATION ${package})
+write_basic_package_version_file(to-package/isocube-config-version.cmake
+                                 COMPATIBILITY SameMinorVersion)
+install(FILES cmake/isocube-config.cmake
+              ${PROJECT_BINARY_DIR}/to-package/isocube-config-version.cmake DESTINATION ${package})

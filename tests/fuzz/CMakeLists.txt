@@ -1,0 +1,5 @@
+foreach(reader IN ITEMS goal scenario units)
+  add_executable(fuzz_${reader} ${reader}.cpp)
+  target_link_libraries(fuzz_${reader} PRIVATE isocube::isocube)
+  target_link_options(fuzz_${reader} PRIVATE -fsanitize=fuzzer)
+endforeach()
