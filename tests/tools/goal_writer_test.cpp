@@ -103,8 +103,11 @@ TEST_CASE("GOAL export: it says what the format cannot hold") {
   const Outcome rounded = export_of(R"([{"compute": 2.5}, {"from": 0, "to": 1, "words": 0}])", "");
   CHECK(contains(rounded.out, "l0: calc 3\nl1: send 1b to 1"));
   CHECK(contains(rounded.err, "3 sizes are rounded up"));
-  CHECK(contains(export_of(R"([{"compute": "rank"}])", "--set lockstep=true").err, "no barrier"));
-  CHECK(export_of(R"([{"compute": 1}])", "--set lockstep=true --engine simgrid").err.empty());
+  CHECK(contains(
+      export_of(R"([{"compute": "rank", "repeat": 2}, {"compute": 1}])", "--set lockstep=true").err,
+      "no barrier"));
+  CHECK(export_of(R"([{"compute": 1, "repeat": 2}])", "--set lockstep=true --engine simgrid")
+            .err.empty());
   CHECK(export_of(R"([{"to": "rank"}])", "").out == "num_ranks 2\n\nrank 0 {\n}\n\nrank 1 {\n}\n");
   const Outcome sweep = export_of("[]", "--set 't_s=[1,2]'");
   CHECK(sweep.status == 2);

@@ -35,6 +35,7 @@ struct History {
   /// Operations that the node is about to block on.
   std::vector<Label> blocking;
   std::map<std::pair<const Batch*, Ticket>, Label> in_batches;
+  Time last_end = 0;
 };
 
 class GoalWriter final : public Recorder {
@@ -50,6 +51,8 @@ class GoalWriter final : public Recorder {
       refuse_length();
     }
     History& node = nodes_[posting.node];
+    // Only a barrier or a lock wakes a node when none of its own operations has just ended.
+    was_held_ = was_held_ || now_ > end_of_instant(node.last_end);
     const auto label = static_cast<Label>(node.operations.size());
     node.operations.push_back({.amount = posting.amount,
                                .peer = posting.peer,
@@ -77,16 +80,9 @@ class GoalWriter final : public Recorder {
   }
 
   void on_event(const Event& event) override {
+    now_ = nodes_[event.node].last_end = nodes_[event.peer].last_end = event.end;
     if (event.is_transfer) {
       longest_ = std::max(longest_, event.amount);
-    }
-  }
-
-  void on_step_end(Rank /*node*/, std::uint32_t step, Time now) override {
-    if (machine_.lockstep) {
-      barrier_held_ = barrier_held_ || (step == last_step_ && now > end_of_instant(last_mark_));
-      last_step_ = step;
-      last_mark_ = now;
     }
   }
 
@@ -101,8 +97,8 @@ class GoalWriter final : public Recorder {
       }
     }
     Value losses = Value::List();
-    if (barrier_held_) {
-      losses.push("GOAL has no barrier, so the waits at the ends of steps are left out");
+    if (was_held_) {
+      losses.push("GOAL has no barrier and no lock, so the waits for them are left out");
     }
     if (rounded_ > 0) {
       losses.push(fmt::format(
@@ -200,9 +196,8 @@ class GoalWriter final : public Recorder {
   Count operations_ = 0;
   /// No receive is written as longer than this.
   Words longest_ = 0;
-  std::uint32_t last_step_ = 0;
-  Time last_mark_ = 0;
-  bool barrier_held_ = false;
+  Time now_ = 0;
+  bool was_held_ = false;
   Count rounded_ = 0;
   std::string text_;
 };
