@@ -16,7 +16,10 @@ using std::placeholders::_2;
 /// Keeps the input as it was given, for the serial check, beside what each node holds.
 class CollectiveProgram : public Program {
  public:
-  Task actor(Node node) final { return schedule_(node, held(node.rank())); }
+  Task actor(Node node) final {
+    has_begun_ = true;
+    return schedule_(node, held(node.rank()));
+  }
   Value holds(Rank rank) const override { return items_.show(held(rank)); }
 
  protected:
@@ -30,6 +33,7 @@ class CollectiveProgram : public Program {
   /// Gives every node its own part of the input.
   void deal();
 
+  bool has_begun() const { return has_begun_; }
   Rank p() const { return p_; }
   Count n() const { return n_; }
   /// The blocks of the input, row after row.
@@ -52,6 +56,7 @@ class CollectiveProgram : public Program {
   Buffer<Word> given_;
   std::vector<Buffer<Word>> held_;
   Items items_;
+  bool has_begun_ = false;
 };
 
 /// For Algorithm::program. `plan` makes the schedule from the problem.

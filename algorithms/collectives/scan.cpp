@@ -72,17 +72,16 @@ class ScanProgram final : public CombiningProgram {
     return true;
   }
 
-  /// Nothing comes before rank 0.
-  Value output(Rank p) const override {
-    Value::List prefixes = Program::output(p).list();
-    if (lag_ == 1) {
-      const Buffer<Word> nothing(n(), true);
-      for (Count word = 0; word < n(); ++word) {
-        nothing[word] = identity(word);
-      }
-      prefixes[0] = items().show(nothing);
+  /// In an exclusive scan, the prefix of rank 0 is that of nothing.
+  Value holds(Rank rank) const override {
+    if (rank >= lag_ || !has_begun()) {
+      return CombiningProgram::holds(rank);
     }
-    return prefixes;
+    const Buffer<Word> nothing(n(), true);
+    for (Count word = 0; word < n(); ++word) {
+      nothing[word] = identity(word);
+    }
+    return items().show(nothing);
   }
 
  private:

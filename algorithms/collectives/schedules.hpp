@@ -10,7 +10,7 @@ namespace isocube {
 /// An associative way to combine two messages of one length.
 struct Operator {
   /// `left` comes from the lower ranks. `result` may be either operand. Called only with data.
-  void (*combine)(View<Word> left, View<Word> right, View<Word> result);
+  void (*combine)(View<Word> left, View<Word> right, View<Word> result) = nullptr;
   /// What one combination costs, for each word of a message.
   double operations_per_word = 1;
 

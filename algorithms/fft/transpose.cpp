@@ -129,8 +129,7 @@ std::vector<Formula> pairwise_communication() {
 }
 
 std::vector<Formula> communication() {
-  std::vector<Formula> costs{{"p == 1", "0"}};
-  append(costs, restated(pairwise_communication(), "{}", "all_to_all_pairwise"));
+  std::vector<Formula> costs = restated(pairwise_communication(), "{}", "all_to_all_pairwise");
   append(costs,
          restated(exchange_costs(
                       {.words = "n/(2*p)*d", .word_hops = "n/(2*p)*span", .top_words = "n/(2*p)"}),
@@ -212,8 +211,10 @@ Algorithm fft_transpose_algorithm() {
       p_is_power_of_two(),
       {"n/p >= g", "n/p to be at least its largest group, 2^ceil(log(p)/(q-1))"},
       {std::string("all_to_all_posted == 0 || p*(g-1) <= ") + most_posted,
-       "a smaller p or a larger q to post all its messages at once"}};
-  algorithm.exact = restated(communication(), "t_c*n/p*log(n) + {}");
+       "p*(g-1) to be at most 2^22 if all_to_all is posted, since all those messages exist at "
+       "once"}};
+  algorithm.exact = {{"p == 1", "t_c*n*log(n)"}};
+  append(algorithm.exact, restated(communication(), "t_c*n/p*log(n) + {}"));
   algorithm.textbook = restated(printed_communication(), "t_c*n/p*log(n) + {}");
   algorithm.isoefficiency = isoefficiency();
   algorithm.messages = "p*(all_to_all_hypercube || all_to_all_bruck ? d : all_to_all_mesh ? M : R)";

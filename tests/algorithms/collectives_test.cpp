@@ -99,6 +99,12 @@ TEST_CASE("a scan keeps its operands in order") {
   }
 }
 
+TEST_CASE("the steps of an exclusive scan run from its input to its output") {
+  const Value run = run_one(scenario_of("{'name': 'scan', 'exclusive': true}", "[3, 1, 4, 2]"));
+  CHECK(step_of(run, 0)["holds"] == json("[3, 1, 4, 2]"));
+  CHECK(step_of(run, 2)["holds"] == json("[0, 3, 4, 8]"));
+}
+
 TEST_CASE("the tree is right for every root of every small p") {
   for (int p = 1; p <= 20; ++p) {
     for (int root = 0; root < p; ++root) {
