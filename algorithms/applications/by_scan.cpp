@@ -51,7 +51,10 @@ Algorithm by_scan_algorithm(std::string name, const std::string& items) {
           .implied = n_from_length,
           .definitions = {{"b", "ceil(n/p)"}},
           // The steps cost every node alike, however large n is.
-          .isoefficiency = {{"on_bus", "p^2*log(p)"}, {"on_grid", "p*span"}, {"", "p*log(p)"}},
+          .isoefficiency = {{"on_bus", "p^2*log(p)"},
+                            {"on_bisection", "p^2"},
+                            {"on_grid", "p*span"},
+                            {"", "p*log(p)"}},
           .messages = "p*ceil(d)",
           .storage = "2*n + 4*p"};
 }

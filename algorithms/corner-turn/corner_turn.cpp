@@ -82,15 +82,14 @@ std::vector<Definition> definitions() {
 std::vector<Formula> exact_times() {
   const std::string overlapping =
       "balanced && lockstep == 0 && frames == 1 && on_complete && single_port == 0";
-  const std::string plain_hops =
-      "(on_complete || on_hypercube && cut_through && t_h == 0 || turn_arbitrated && (on_bus || "
-      "on_grid && cut_through && t_h == 0))";
+  const std::string in_steps = "balanced && lockstep && (on_complete || ";
   return {{overlapping + " && turn_arbitrated",
            "D + G + (N - 1)*max(D, G) + (turns - 1)*N*G + R - hidden - lead + N*D"},
           {overlapping, "2*N*D + turns*G + R"},
-          {"balanced && lockstep && turn_arbitrated && " + plain_hops,
+          {in_steps +
+               "on_bus || (on_hypercube || on_grid) && cut_through && t_h == 0) && turn_arbitrated",
            "frames*(2*N*D + turns*N*G + R)"},
-          {"balanced && lockstep && " + plain_hops, "frames*(2*N*D + turns*G + R)"}};
+          {in_steps + "on_hypercube && cut_through && t_h == 0)", "frames*(2*N*D + turns*G + R)"}};
 }
 
 ImpliedSizes implied_sizes(const Value& /*parameters*/, const Value& input) {
@@ -123,6 +122,8 @@ std::vector<Algorithm> corner_turn_algorithms() {
       .implied = implied_sizes,
       .definitions = definitions(),
       .requirements = {{"workers + 2 <= p", "p to be at least workers + 2, for input and output"},
+                       {"workers <= 2048",
+                        "at most 2048 workers, since each posts a receive for every other"},
                        {"is_pow2(m)", "the rows to be a power of two"},
                        {"is_pow2(workers) && workers <= min(m, n)",
                         "workers to be a power of two, and no more than the rows or the columns"}},

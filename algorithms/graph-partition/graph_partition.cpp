@@ -12,7 +12,7 @@ namespace {
 /// The cluster of each vertex at the start: as given, or a random split into equal parts.
 std::vector<VertexId> first_split(const Problem& problem) {
   const Count clusters = 2 * Count{problem.p};
-  std::vector<VertexId> split(problem.n);
+  std::vector<VertexId> split;
   if (problem.input.has("clusters")) {
     const Value::List& given = input_list(problem.input["clusters"], problem.n, "input.clusters");
     for (Count i = 0; i < problem.n; ++i) {
@@ -22,12 +22,12 @@ std::vector<VertexId> first_split(const Problem& problem) {
         throw Unrunnable(
             fmt::format("{}: it is {}, but must be below 2p = {}", place, cluster, clusters));
       }
-      split[i] = static_cast<VertexId>(cluster);
+      split.push_back(static_cast<VertexId>(cluster));
     }
     return split;
   }
   for (Count i = 0; i < problem.n; ++i) {
-    split[i] = static_cast<VertexId>(i % clusters);
+    split.push_back(static_cast<VertexId>(i % clusters));
   }
   Random(problem.seed).shuffle(std::span(split));
   return split;
@@ -232,7 +232,7 @@ Algorithm graph_partition_algorithm() {
                  "sweeps*((2*p - 1)*2*m*t_c + (2*p - 2)*(t_s + t_h + t_w*m) + d*(t_s + t_h + t_w + "
                  "t_c))"}},
       // A match and a move both grow as a cluster does, so clusters of a fixed size are enough.
-      .isoefficiency = {{"on_hypercube || on_complete", "p^2"}},
+      .isoefficiency = {{"(on_hypercube || on_complete) && K*t_w < 2*t_c", "p^2"}},
       .messages = "sweeps*(2*p + 1)*(p - 1)",
       .storage = "6*n + 2*edges + 2*p*largest",
       .data = Algorithm::Data::always,

@@ -55,7 +55,8 @@ Algorithm matrix_product_dns_algorithm() {
       {"on_complete && (lockstep || is_pow2(p))", unhindered + "(3*k + 2)*t_h"},
       {"on_hypercube && cut_through && (lockstep || t_h == 0)", unhindered + "5*k*t_h"}};
   algorithm.textbook = {{"on_hypercube || on_complete", "t_c*n^3/p + d*(t_s + t_w*v)"}};
-  algorithm.isoefficiency = {{"on_bus || on_line || on_ring || on_bisection", "p^3"},
+  algorithm.isoefficiency = {{"on_bus", "p^4"},
+                             {"on_line || on_ring || on_bisection", "p^3"},
                              {"on_grid", "max(p*log(p)^3, p^(3/max(dimensions, 1)))"},
                              {"", "p*log(p)^3"}};
   algorithm.messages = "(3*c + 2)*c*(c - 1)";

@@ -60,6 +60,7 @@ Algorithm matrix_product_xor_algorithm() {
       {"on_bus && lockstep", unhindered + "k*t_h + (k - d/2)*p*t_w*v"}};
   algorithm.isoefficiency = {{"on_bus", "p^4.5"},
                              {"on_line || on_ring", "(p*log(p))^3"},
+                             {"on_bisection", "p^3"},
                              {"on_grid", "p^1.5*log(p)^3"},
                              {"", "p^1.5"}};
   algorithm.messages = "(k - d/2)*p";

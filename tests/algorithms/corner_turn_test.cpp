@@ -103,6 +103,23 @@ TEST_CASE("corner turn: the options cost what they should") {
   CHECK(time_of(example("'turns': 1, 'turn': 'all-to-all'")) == 204 + 42 + 100 + 4 * 26);
 }
 
+TEST_CASE("corner turn: the closed form holds for any turns, shape and costs") {
+  Random random(7);
+  for (unsigned trial = 0; trial < trials(100); ++trial) {
+    const Count workers = Count{1} << random.below(4);
+    const std::string parameters =
+        fmt::format("'turns': {}, 'rows': {}, 'turn': '{}', 'transpose': '{}'", 1 + random.below(5),
+                    workers << random.below(3), random.below(2) == 0 ? "arbitrated" : "all-to-all",
+                    std::array{"transfer", "source", "destination"}.at(random.below(3)));
+    const Value run = run_one(fmt::format(
+        "{{'algorithm': {{'name': 'corner-turn', {}}}, 'platform': 'complete', 'ports': 'all', "
+        "'p': {}, 'n': {}, 't_s': {}, 't_h': {}, 't_c': {}}}",
+        parameters, workers + 2, workers << random.below(3), random.below(30), random.below(3),
+        random.below(8)));
+    CHECK(run["formula"]["verdict"] == Value("match"));
+  }
+}
+
 TEST_CASE("corner turn: frames leave in the order in which they came, and overlap") {
   const Value run = run_one(example("'frames': 5, 'load': [3, 1, 0.5, 2]"));
   CHECK(run["verified"] == Value(true));
@@ -166,6 +183,7 @@ TEST_CASE("corner turn: the blocks of a 4 by 6 matrix make up its transpose") {
 TEST_CASE("corner turn: workers leave two nodes for input and output, and bad input is named") {
   CHECK(run_one("{'algorithm': 'corner-turn', 'p': 16, 'n': 16}")["algorithm.workers"] == Value(8));
   CHECK(contains(refusal("{'algorithm': 'corner-turn', 'p': 2, 'n': 8}"), "workers + 2"));
+  CHECK(contains(refusal("{'algorithm': 'corner-turn', 'p': 8192, 'n': 8192}"), "2048 workers"));
   CHECK(contains(refusal(example("'rows': 2")), "no more than the rows"));
   CHECK(contains(refusal(example("'load': [1, 2]")), "4 workers"));
   CHECK(contains(refusal(example("'load': [1, 2, -1, 1]")), "load[2]"));
