@@ -95,11 +95,12 @@ double cube_hops(const Problem& problem) {
 /// With p even, the upper half has less to compute. Those of its nodes that have not yet had to
 /// wait for the lower half form a run, which each shift shortens at both ends.
 double early_shifts(const Problem& problem) {
-  const Strides strides = strides_of(problem);
+  Strides homeward = strides_of(problem);
+  std::ranges::reverse(homeward);
   double shifts = 0;
   Rank early = problem.p % 2 == 0 ? problem.p / 2 : 0;
-  for (auto stride = strides.rbegin(); stride != strides.rend(); ++stride) {
-    const Rank distance = std::min(*stride, problem.p - *stride);
+  for (const Rank stride : homeward) {
+    const Rank distance = std::min(stride, problem.p - stride);
     shifts += distance < early ? 1 : 0;
     early -= std::min(early, 2 * distance);
   }

@@ -2,6 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
+#include <cmath>
+
 #include "sim/model/errors.hpp"
 #include "sim/model/parameter.hpp"
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 namespace isocube {
 
 Buffer<Word> numbers_of(const Problem& problem) {

@@ -1,3 +1,6 @@
+#include <array>
+#include <cmath>
+
 #include "algorithms/applications/by_scan.hpp"
 
 namespace isocube {

@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "algorithms/applications/by_scan.hpp"
 
 namespace isocube {

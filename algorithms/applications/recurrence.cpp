@@ -1,5 +1,8 @@
 #include <fmt/core.h>
 
+#include <cmath>
+#include <numeric>
+
 #include "algorithms/applications/by_scan.hpp"
 
 namespace isocube {

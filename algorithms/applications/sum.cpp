@@ -1,3 +1,6 @@
+#include <cmath>
+#include <numeric>
+
 #include "algorithms/applications/by_scan.hpp"
 #include "algorithms/common/sources.hpp"
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 namespace isocube {
 
 void read_numbers(const Value& list, View<Word> numbers, const std::string& place) {

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+#include <numeric>
+
 #include "algorithms/common/items.hpp"
 
 namespace isocube {

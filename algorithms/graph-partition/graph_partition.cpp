@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+#include <set>
+
 #include "algorithms/all-pairs/tournament.hpp"
 #include "algorithms/collectives/schedules.hpp"
 #include "algorithms/graph-partition/kernighan_lin.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "algorithms/graph-partition/adjacency.hpp"
 
 namespace isocube {

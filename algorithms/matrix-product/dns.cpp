@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "algorithms/collectives/schedules.hpp"
 #include "algorithms/common/sources.hpp"
 #include "algorithms/matrix-product/matrix_product.hpp"

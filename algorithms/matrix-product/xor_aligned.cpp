@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "algorithms/matrix-product/matrix_product.hpp"
 #include "algorithms/primitives/x_sequence.hpp"
 

@@ -1,5 +1,8 @@
 #include <fmt/core.h>
 
+#include <array>
+#include <numeric>
+
 #include "algorithms/all-pairs/particles.hpp"
 #include "algorithms/all-pairs/strides.hpp"
 #include "sim/model/files.hpp"

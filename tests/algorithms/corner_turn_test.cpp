@@ -1,6 +1,9 @@
 #include <fmt/core.h>
 
+#include <array>
+#include <cmath>
 #include <numbers>
+#include <numeric>
 
 #include "algorithms/corner-turn/frames.hpp"
 #include "sim/run/run_point.hpp"
