@@ -22,7 +22,7 @@ void ActivityBands::add(const Event& event) {
     return;
   }
   if (slice_ == 0) {
-    slice_ = event.end / 4;
+    slice_ = 2 * event.end / slices;
   }
   while (event.end / slice_ >= slices) {
     double_slices();

@@ -2,6 +2,7 @@
 
 import {
   distinct,
+  extent,
   greatest,
   groupBy,
   identity,
@@ -39,13 +40,20 @@ function teller(rows, keys, given = []) {
 function isoefficiencyAnswer({ data, isoefficiency, growth }) {
   const keys = data.varied.filter((key) => key !== "n");
   if (growth.length > 0) {
-    const target = greatest(growth, (row) => row.target).target;
+    const range = `p = ${numberText(growth[0].p_from)} to ${numberText(growth[0].p_to)}`;
+    const isOneRange = groupBy(growth, (row) => identity(row, ["p_from", "p_to"])).size === 1;
+    const lead = `${isOneRange ? `From ${range}` : "At the larger p"}, the work must grow`;
+    /** @param {Row} row */
+    const power = (row) => `as p^${row.measured_exponent.toFixed(2)}`;
+    const [low, high] = [-1, 1].map((sign) => greatest(growth, (row) => sign * row.target));
+    if (low !== high && distinct(growth, "target").length === growth.length) {
+      return `${lead} ${power(low)} to hold an efficiency of ${low.target}, and ${power(high)} to hold ${high.target}`;
+    }
+    const { target } = high;
     const rows = growth.filter((row) => row.target === target);
     const where = teller(rows, keys, ["name"]);
-    const clauses = rows.map(
-      (row) => `as p^${row.measured_exponent.toFixed(2)} for ${row.name}${where(row)}`,
-    );
-    return `To hold an efficiency of ${target}, the work must grow ${listed(clauses)}`;
+    const clauses = rows.map((row) => `${power(row)} for ${row.name}${where(row)}`);
+    return `${lead} ${listed(clauses)}, to hold an efficiency of ${target}`;
   }
   const found = isoefficiency.filter((row) => row.n != null);
   if (found.length === 0) return `The efficiency is out of reach: ${isoefficiency[0].reason}`;
@@ -67,8 +75,8 @@ function crossoverAnswer({ data, crossovers }) {
   const groups = [...groupBy(crossovers, (row) => identity(row, data.varied)).values()];
   const [first] = groups;
   const changes = first.map((row) => `${row.after} from ${atText(row)}`);
-  const where = teller(crossovers, data.varied)(first[0]);
-  return `${first[0].before} is quickest at first${where}, then ${listed(changes).replaceAll(";", ", then").replace("then and", "and")}`;
+  const where = phrase(first[0], independent(crossovers, data.varied, []));
+  return `${where && `At ${where}, `}${first[0].before} is quickest at first, then ${listed(changes).replaceAll(";", ", then").replace("then and", "and")}`;
 }
 
 /** @param {Results} results */
@@ -95,7 +103,11 @@ function winnersAnswer({ data, runs, winners }) {
   }
   const groups = [...groupBy(winners, (row) => row.winner)];
   if (groups.length === 1) {
-    return `${groups[0][0]} is ${winners.some((row) => row.margin === 0) ? "never beaten" : "quickest"} at all ${counted(winners.length, "point")}`;
+    const [least, most] = extent(winners.map((row) => row.margin).filter(Number.isFinite));
+    const everywhere =
+      winners.length === 2 ? "both points" : `all ${counted(winners.length, "point")}`;
+    const lead = [...new Set([least, most].map(percentText))].join(" to ");
+    return `${groups[0][0]} is ${least === 0 ? "unbeaten" : "quickest"} at ${everywhere}${most > 0 ? `; the next takes ${lead} longer` : ""}`;
   }
   const keys = independent(
     winners,
@@ -130,10 +142,15 @@ function sweepAnswer(runs, varied) {
       : `All ${counted(runs.length, "run")} take ${timeText(quickest.time, quickest)}`;
   }
   const isOne = distinct(runs, "name").length === 1;
-  const conditions = varied.filter((key) => !isAlgorithmKey(key) && quickest[key] !== slowest[key]);
-  const keys = conditions.includes("label")
-    ? ["label"]
-    : [...(isOne ? [] : ["name"]), ...conditions];
+  const keys = independent(
+    runs,
+    ["label", "name", ...varied.filter((key) => !isAlgorithmKey(key))],
+    [],
+  );
+  if (isOne && varied.includes("p") && quickest.speedup != null) {
+    const best = greatest(runs, (run) => run.speedup);
+    return `${best.name} reaches a speedup of ${numberText(best.speedup)}, at an efficiency of ${percentText(best.efficiency)} (${phrase(best, keys)})`;
+  }
   const [least, most] = [quickest, slowest].map(
     (run) => `${timeText(run.time, run)} (${phrase(run, keys)})`,
   );
@@ -146,7 +163,15 @@ export function answer(results) {
   if (results.isoefficiency.length > 0) return isoefficiencyAnswer(results);
   if (results.crossovers.length > 0) return crossoverAnswer(results);
   if (results.minima.length + results.thresholds.length > 0) return searchAnswer(results);
-  if (results.winners.length > 0) return winnersAnswer(results);
+  // A race among a few of the runs does not speak for them all.
+  const keys = results.data.varied.filter(
+    (key) => !isAlgorithmKey(key) && !["label", "folder"].includes(key),
+  );
+  const raced =
+    results.winners.length > 0 &&
+    !keys.includes("input") &&
+    2 * results.winners.length >= groupBy(ran, (run) => identity(run, keys)).size;
+  if (raced) return winnersAnswer(results);
   return ran.length > 0 ? sweepAnswer(ran, results.data.varied) : "No point could run";
 }
 

@@ -1,7 +1,7 @@
 // Chart.js scales, with ticks that suit their values.
 
 import { extent } from "#report/rows.js";
-import { isPowerOfTwo, keyTitle, numberText, valueText } from "#report/words.js";
+import { isPowerOfTwo, keyTitle, numberText, raised, valueText } from "#report/words.js";
 
 /** @param {string} title @param {(value: number) => string} text @returns {Axis} */
 export function linearAxis(title, text = numberText) {
@@ -39,12 +39,19 @@ export function fittingAxis(title, values, text = numberText) {
   const margin = (most / least) ** 0.04;
   const [min, max] = [least / margin, most * margin];
   const ticks = logTicks(least, max, doubles ? 2 : 10).filter((tick) => tick >= min && tick <= max);
+  const base = doubles ? 2 : 10;
+  // If the largest tick reads as a power, so do all.
+  const asPowers =
+    text(ticks.at(-1) ?? 1).match(/^(2|10)[⁰¹²³⁴-⁹]+$/)?.[1] === String(base) &&
+    most / least >= (doubles ? 1 : 1000);
+  const power = (/** @type {number} */ tick) =>
+    base + raised(Math.round(Math.log(tick) / Math.log(base)));
   return {
     ...linearAxis(`${title}, log scale`),
     type: "logarithmic",
     min,
     max,
-    ticks: { callback: text, maxRotation: 0 },
+    ticks: { callback: asPowers ? power : text, maxRotation: 0 },
     afterBuildTicks: (/** @type {Axis} */ axis) => (axis.ticks = ticks.map((value) => ({ value }))),
   };
 }

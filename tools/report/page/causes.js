@@ -59,8 +59,9 @@ export class Causes {
     this.figure = new Figure("causes", this.which.element, this.scale.element);
   }
 
-  /** @param {import("#report/slice.js").Slice} slice */
-  show({ x, rows, note, describe }) {
+  /** @param {import("#report/slice.js").Slice} slice
+   * @param {number | undefined} answer the value of x that a search found */
+  show({ x, rows, note, describe }, answer) {
     let runs = rows.filter((run) => run.time != null);
     const values = x
       ? distinct(runs, x)
@@ -72,13 +73,13 @@ export class Causes {
       String(value),
       phrase({ [x ?? ""]: value, unit: runs[0].unit }, [x ?? ""]),
     ]);
+    const usual =
+      options[values.findIndex((value) => value >= (answer ?? NaN))] ??
+      options[options.length >> 1];
     // One algorithm alone is best seen along the whole sweep.
     const isAlone = runs.length === values.length;
     const showsAll = runs.length <= usualBars || isAlone || !x;
-    const picked = this.which.offer(
-      [["all", "all"], ...options],
-      showsAll ? "all" : options[options.length >> 1]?.[0],
-    );
+    const picked = this.which.offer([["all", "all"], ...options], showsAll ? "all" : usual?.[0]);
     if (x && picked !== "all") {
       runs = runs.filter((run) => run[x] == null || run[x] === Number(picked));
     }

@@ -67,7 +67,8 @@ function optionsOf(picture, width) {
         onClick: null,
         labels: {
           usePointStyle: true,
-          boxWidth: 10,
+          boxWidth: 16,
+          boxHeight: 9,
           padding: 14,
           generateLabels: () => legend.map(legendItem),
         },
@@ -138,6 +139,13 @@ export class Figure {
     clearTimeout(this.#timer);
     this.element.hidden = !picture;
     if (!picture) return;
+    this.frame.style.height = `${picture.height ?? 440}px`;
+    // Its size and place are known once the other figures have been shown or hidden too.
+    queueMicrotask(() => this.#drawInTime(picture));
+  }
+
+  /** @param {Picture} picture */
+  #drawInTime(picture) {
     const { top, bottom } = this.element.getBoundingClientRect();
     if (this.chart && (bottom < 0 || top > innerHeight)) {
       // What is out of sight waits until a dragged slider rests.
@@ -151,7 +159,6 @@ export class Figure {
   #draw(picture) {
     this.#picture = picture;
     this.canvas.ariaLabel = `${picture.title}. ${picture.subtitle ?? ""}`;
-    this.frame.style.height = `${picture.height ?? 440}px`;
     const options = optionsOf(picture, this.frame.clientWidth);
     if (this.chart) {
       Object.assign(this.chart, { data: dataOf(picture), options });

@@ -4,10 +4,25 @@
 const each = (count, place) => Array.from({ length: count }, (_, index) => place(index));
 
 /** @param {number} count @returns {Point[]} */
-export function circle(count, centre = 0) {
+function circle(count, centre = 0) {
   return each(count, (i) => {
     const angle = (2 * Math.PI * i) / count;
     return { x: centre + Math.sin(angle), y: -Math.cos(angle) };
+  });
+}
+
+/** Evenly round two straights and two bends, which fills a wide chart. @param {number} count */
+function racetrack(count) {
+  const straight = 2.4;
+  return each(count, (i) => {
+    const halves = (2 * i) / count;
+    const along = (halves % 1) * (straight + Math.PI);
+    const angle = Math.max(along - straight, 0);
+    const side = halves < 1 ? 1 : -1;
+    return {
+      x: side * (Math.min(along, straight) - straight / 2 + Math.sin(angle)),
+      y: -side * Math.cos(angle),
+    };
   });
 }
 
@@ -74,6 +89,8 @@ export function layout(network) {
             ? turned(point, i < half ? -1.3 : 1.3, half % 4 === 0 ? Math.PI / half : 0)
             : point,
       );
+    case "ring":
+      return nodes > 16 ? racetrack(nodes) : circle(nodes);
     case "bus":
       return [...circle(nodes), { x: 0, y: 0 }];
     default:

@@ -14,15 +14,16 @@ export class Scene {
     const [xs, ys] = [extent(places.map(({ x }) => x)), extent(places.map(({ y }) => y))];
     const across = (area.width - 2 * margin.x) / (xs[1] - xs[0] || 1e-9);
     const down = (area.height - 2 * margin.y) / (ys[1] - ys[0] || 1e-9);
+    const stretch = network.shape === "ring" ? 1 : 1.6;
     this.pen = ctx;
     this.network = network;
     this.points = places.map(({ x, y }) => ({
-      x: area.left + area.width / 2 + (x - (xs[0] + xs[1]) / 2) * Math.min(across, 1.5 * down),
+      x: area.left + area.width / 2 + (x - (xs[0] + xs[1]) / 2) * Math.min(across, stretch * down),
       y: area.top + area.height / 2 + (y - (ys[0] + ys[1]) / 2) * Math.min(down, across),
     }));
     const [first, ...rest] = this.points;
     const gap = Math.min(...rest.map(({ x, y }) => Math.hypot(x - first.x, y - first.y)));
-    this.radius = Math.min(Math.max(0.36 * gap, 1.5), network.nodes > 16 ? 11 : 16);
+    this.radius = Math.min(Math.max(0.33 * gap, 1.5), network.nodes > 16 ? 11 : 16);
   }
 
   /** @param {number} rank */
@@ -40,7 +41,12 @@ export class Scene {
     const pieces = bow === 0 ? 1 : 12;
     return Array.from({ length: pieces + 1 }, (_, piece) => {
       const along = short + ((length - 2 * short) * piece) / pieces;
-      const aside = shift + 4 * bow * (along / length) * (1 - along / length);
+      const aside =
+        shift +
+        4 *
+          (bow + Math.sign(bow) * Math.min(0.05 * length, 20)) *
+          (along / length) *
+          (1 - along / length);
       return { x: a.x + dx * along - dy * aside, y: a.y + dy * along + dx * aside };
     });
   }
@@ -48,7 +54,8 @@ export class Scene {
   /** Idle links are faint, and the busiest lie on top. @param {number[]} loads @param {number} most */
   paintLinks(loads, most) {
     const { shape, nodes, sides, links } = this.network;
-    const width = Math.min(Math.max(this.radius / (loads.length > 300 ? 9 : 3.6), 0.5), 4);
+    const slimness = shape === "ring" ? 2 : loads.length > 300 ? 8 : 3.4;
+    const width = Math.min(Math.max(this.radius / slimness, 0.5), 5);
     const strides = sides.map((_, i) => sides.slice(0, i).reduce((a, b) => a * b, 1));
     for (const i of [...loads.keys()].sort((a, b) => loads[a] - loads[b])) {
       const [from, to] = [links.from[i], links.to[i]];
@@ -85,7 +92,7 @@ export class Scene {
       else pen.rect(x - 6, y - 6, 12, 12);
       pen.fill();
       pen.stroke();
-      if (vertex < network.nodes && radius >= 7) {
+      if (vertex < network.nodes && radius >= 6.5) {
         label(
           pen,
           String((ranks.size > 0 ? ranks.get(vertex) : vertex) ?? ""),

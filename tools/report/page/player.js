@@ -10,6 +10,7 @@ import { counted, numberText, shortened, timeText } from "#report/words.js";
 
 const mostArrows = 128;
 const mostLabels = 16;
+const longestLabel = 24;
 const stepMilliseconds = 1100;
 
 /** @param {any} held @returns {string} */
@@ -35,8 +36,8 @@ function paintHolds(scene, { holds }, before) {
   holds.forEach((held, rank) => {
     const { x, y } = scene.points[scene.vertexOf(rank)];
     const isNew = before && heldText(before.holds[rank]) !== heldText(held);
-    const style = { size: 15, boxed: true, colour: isNew ? blue : undefined };
-    label(scene.pen, shortened(heldText(held), 24), { x, y: y + scene.radius + 14 }, style);
+    const style = { size: 17, boxed: true, colour: isNew ? blue : undefined };
+    label(scene.pen, heldText(held), { x, y: y + scene.radius + 16 }, style);
   });
 }
 
@@ -52,7 +53,9 @@ function stepPicture(run, network, states, step, name) {
     4,
   );
   const hasLabels =
-    run.p <= mostLabels && states.some(({ holds }) => holds.some((held) => held !== null));
+    run.p <= mostLabels &&
+    states.some(({ holds }) => holds.some((held) => held !== null)) &&
+    state.holds.every((held) => heldText(held).length <= longestLabel);
   const hasArrows = state.messages.length <= mostArrows;
   const sent =
     counted(state.messages.length, "message") +
@@ -70,9 +73,9 @@ function stepPicture(run, network, states, step, name) {
         : rampLegend(loads, most, (count) => `link with ${counted(count, "message")}`)),
       ...(hasArrows ? [{ text: "sender to receiver", colour: blue, shape: "line" }] : []),
     ],
-    height: 540,
+    height: 580,
     paint(chart) {
-      const scene = new Scene(chart, network, { x: hasLabels ? 100 : 30, y: 44 });
+      const scene = new Scene(chart, network, { x: hasLabels ? 100 : 30, y: 50 });
       scene.paintLinks(loads, most);
       for (const [from, to] of hasArrows ? state.messages : []) {
         const way = scene.way(
@@ -155,7 +158,7 @@ export class Player {
     ];
     const rows = states[step].holds.map((_, rank) => [
       String(rank),
-      ...pair.map(({ holds }) => heldText(holds[rank])),
+      ...pair.map(({ holds }) => shortened(heldText(holds[rank]), 400)),
     ]);
     const isHeld = pair.some(({ holds }) => holds.some((held) => held !== null));
     this.#holds.replaceChildren(...(isHeld ? [table(heads, rows)] : []));

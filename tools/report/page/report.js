@@ -11,6 +11,7 @@ import { distinct, identity, resultsOf } from "#report/rows.js";
 import { Slicer } from "#report/slice.js";
 import { tables } from "#report/tables.js";
 import { winnersMap } from "#report/winners.js";
+import { phrase } from "#report/words.js";
 
 /** @typedef {import("#report/slice.js").Slice} Slice */
 
@@ -21,7 +22,10 @@ function otherMeasures(data, rows) {
   const others = keys
     .slice(keys.indexOf("unit") + 1)
     .filter((key) => !key.includes(".") && !charted.includes(key) && !data.varied.includes(key));
-  return others.filter((key) => rows.some((row) => typeof row[key] === "number"));
+  const computes = rows.some((row) => row["breakdown.compute"] > 0);
+  const differs = (/** @type {string} */ key) =>
+    distinct(rows, key).filter(Number.isFinite).length > 1;
+  return others.filter((key) => differs(key) && (computes || key !== "communication"));
 }
 
 export class Report {
@@ -55,6 +59,7 @@ export class Report {
   /** @param {((position: number) => void)} [askForView] */
   constructor(askForView) {
     this.inside = new Inside(this.#redraw, askForView);
+    addEventListener("resize", this.#redraw);
     const figures = [...Object.values(this.#figures), this.#causes.figure];
     this.element = element(
       "main",
@@ -73,7 +78,10 @@ export class Report {
     document.title = this.#title.textContent =
       data.title ?? (distinct(results.runs, "algorithm").join(", ") || "isocube");
     this.#answer.textContent = `${answer(results)}.`;
-    this.#about.textContent = [data.description, data.common?.replace(/\s+/g, " ")]
+    this.#about.textContent = [
+      data.description,
+      data.common?.replace(/\s+/g, " ").replace(/(?<=file = )\S*\//, ""),
+    ]
       .filter(Boolean)
       .join("\n");
     this.#checks.replaceChildren(
@@ -97,35 +105,40 @@ export class Report {
             "p",
           )
         : this.#slicer.cut(runs, data.varied, searches[0]?.key);
+    const held = [...slice.fixed.keys()];
+    const marks = searches
+      .filter(
+        (row) =>
+          row.key === slice.x &&
+          row.at != null &&
+          identity(row, held) === identity(slice.rows[0], held),
+      )
+      .map((row) => row.at);
+    if (distinct(isoefficiency, "target").length === 1) {
+      slice.note = phrase(slice.rows[0], ["target", ...held]);
+    }
+    this.#figures.winners.element.style.order = results.crossovers.length > 0 ? "-1" : "";
     const pictures =
       isoefficiency.length > 0
         ? {
             work: curves(slice, isoefficiencyMeasures.work),
             n: curves(slice, isoefficiencyMeasures.n),
           }
-        : this.#sweepPictures(results, slice, searches);
+        : this.#sweepPictures(results, slice, marks);
     for (const [name, figure] of Object.entries(this.#figures)) {
       figure.show(/** @type {Record<string, Picture | undefined>} */ (pictures)[name]);
     }
-    this.#causes.show(slice);
+    this.#causes.show(slice, marks[0]);
     this.inside.show(results);
     if (this.#numbers.open) this.#tables.replaceChildren(...tables(results, slice));
   }
 
-  /** @param {Results} results @param {Slice} slice @param {Row[]} searches */
-  #sweepPictures(results, slice, searches) {
+  /** @param {Results} results @param {Slice} slice @param {number[]} marks */
+  #sweepPictures(results, slice, marks) {
     const [run] = slice.rows;
-    const held = [...slice.fixed.keys()];
-    const marks = searches
-      .filter(
-        (row) =>
-          row.key === slice.x && row.at != null && identity(row, held) === identity(run, held),
-      )
-      .map((row) => row.at);
     const { time, speedup, efficiency } = runMeasures(run);
     const others = otherMeasures(results.data, slice.rows);
-    const computes = slice.rows.some((row) => row["breakdown.compute"] > 0);
-    const usual = computes && others.includes("communication") ? "communication" : "messages";
+    const usual = ["communication", "words"].find((key) => others.includes(key));
     const other = this.#measure.offer(
       others.map((key) => [key, key.replaceAll("_", " ")]),
       usual,

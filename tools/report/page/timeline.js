@@ -184,7 +184,7 @@ export class Timeline {
       ...body,
       title: `Timeline: ${name}`,
       legend: [...body.legend, { text: "critical path", colour: ink, shape: "line" }],
-      height: Math.min(Math.max(180 + 22 * run.p, 340), 640),
+      height: Math.min(Math.max(180 + 28 * run.p, 420), 640),
       x: {
         ...linearAxis(`time (${timeUnit(run)})`, (time) => timeText(time, run, digits)),
         min: x[0],

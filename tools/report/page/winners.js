@@ -172,6 +172,7 @@ export function winnersMap({ data, runs: all, winners, crossovers }, slice) {
   ];
   const colours = new Map(names.map((name, i) => [name, colourOf(i)]));
   const shown = new Set(strips.flatMap(({ cells }) => cells.map(({ winner }) => winner)));
+  if (shown.size < 2 && strips.length < 2) return undefined;
   const half = strips.length > 40 ? 0.5 : 0.46;
   const reading =
     crossovers.length > 0

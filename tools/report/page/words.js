@@ -5,7 +5,7 @@ const plain = [3, 4, 7].map(
 );
 
 /** @param {number} exponent */
-function raised(exponent) {
+export function raised(exponent) {
   return String(exponent).replace(/./g, (digit) => "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"["-0123456789".indexOf(digit)]);
 }
 
@@ -38,7 +38,7 @@ export function timeText(time, run, digits = numberText) {
 
 /** @param {Row} run */
 export function timeUnit(run) {
-  return run.unit === "s" ? "seconds" : "time units";
+  return run.unit === "s" ? "seconds" : "model units";
 }
 
 /** @param {number} count @param {string} noun */
@@ -48,7 +48,7 @@ export function counted(count, noun) {
 
 /** @param {string} key */
 export function keyText(key) {
-  return key.slice(key.indexOf(".") + 1);
+  return key === "platform.file" ? "platform" : key.slice(key.indexOf(".") + 1);
 }
 
 /** @param {string} key @param {Row} run */
@@ -62,6 +62,7 @@ export function keyTitle(key, run) {
     t_h: `t_h (${timeUnit(run)} a hop)`,
     t_c: `t_c (${timeUnit(run)} an operation)`,
     "platform.width": "bisection width (links)",
+    target: "efficiency to reach",
   };
   return titles[key] ?? keyText(key);
 }
