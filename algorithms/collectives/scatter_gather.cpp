@@ -32,15 +32,6 @@ Task gather(Node node, Pieces held, Rank root) {
   }
 }
 
-Task gather(Node node, View<Word> mine, View<Word> all, Rank root) {
-  const RankRange below = subtree(node.rank(), node.count(), root);
-  const bool is_root = node.rank() == root;
-  const Buffer<Word> passing = node.buffer<Word>(is_root ? 0 : times(below.count, mine.size()));
-  const Pieces held = Pieces::blocks(is_root ? all : View<Word>(passing), mine.size(), below.first);
-  copy(mine, held.range(node.rank(), 1));
-  co_await gather(node, held, root);
-}
-
 namespace {
 
 /// Each node has room for the blocks that pass through it, and no more.

@@ -78,8 +78,6 @@ Task scan(Node node, View<Word> value, Operator op, Prefix prefix = Prefix::incl
 /// ceil(log p) steps. `held` needs room for the pieces of the node's `subtree` (see tree.hpp).
 Task scatter(Node node, Pieces held, Rank root = 0);
 Task gather(Node node, Pieces held, Rank root = 0);
-/// The same from a node's own block. Only the root uses `all`, which takes p blocks.
-Task gather(Node node, View<Word> mine, View<Word> all, Rank root = 0);
 
 /// Each node starts with its own piece of `all`. It takes side − 1 steps for each axis.
 Task all_gather(Node node, Pieces all, Axes axes);
