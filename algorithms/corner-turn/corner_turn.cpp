@@ -74,7 +74,8 @@ std::vector<Definition> definitions() {
           {"G", "(N - 1)*b"},
           {"lead", "max(N - 2, 0)*b"},
           {"hidden", "floor(turns/2)*min(R_1, lead) + floor((turns - 1)/2)*min(R_0, lead)"},
-          {"y", "K*p*(turns + 1)*t_w/(t_c*ceil(turns/2))"}};
+          {"passes", "2 + (turn_arbitrated ? turns - 1 + lockstep : turns/N)*(N - 1)/N"},
+          {"y", "K/(1 + K - K*p/N)*p*passes*t_w/(t_c*ceil(turns/2))"}};
 }
 
 /// The first worker has all its blocks `lead` before a turn ends, so that much of each stage
@@ -130,7 +131,7 @@ std::vector<Algorithm> corner_turn_algorithms() {
       .serial = "W",
       .exact = exact_times(),
       // One node deals every word, so the log of the size must grow as p does.
-      .isoefficiency = {{"", "max(p^3, y*2^y)"}},
+      .isoefficiency = {{"K*p < (1 + K)*N", "max(p^3, y*2^y)"}},
       .messages = "frames*N*(2 + turns*(N - 1))",
       .storage = "m*n*(2*frames + 4)",
       .program = corner_turn_program,
