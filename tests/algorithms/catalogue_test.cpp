@@ -1,7 +1,8 @@
 // These tests take every algorithm from the catalogue, so a new one needs no new code here.
-#include <fmt/core.h>
+#include <malloc.h>
 
-#include "sim/model/json.hpp"
+#include "sim/scenario/resolver.hpp"
+#include "sim/scenario/sweep.hpp"
 #include "sim/run/run_point.hpp"
 #include "sim/runtime/observer.hpp"
 #include "tests/support/support.hpp"
@@ -101,10 +102,35 @@ void check_run(const Algorithm& algorithm, Value scenario, const Value& run) {
   }
 }
 
+double allocated_bytes() {
+  const struct mallinfo2 heap = mallinfo2();
+  return static_cast<double>(heap.uordblks + heap.hblkhd);
+}
+
+/// Samples the heap whenever node 0 marks a step or ends.
+class HeapWatch final : public Recorder {
+ public:
+  void on_step_end(Rank node, std::uint32_t /*step*/, Time now) override { on_node_end(node, now); }
+  void on_node_end(Rank node, Time /*now*/) override { peak_ = node == 0 ? std::max(peak_, allocated_bytes()) : peak_; }
+  void conclude(const Totals& /*totals*/, Value& run) override { run.set("heap", peak_); }
+
+ private:
+  double peak_ = 0;
+};
+
+[[maybe_unused]] std::optional<double> peak_bytes_a_node(const Algorithm& algorithm, Rank p, const char* n) {
+  Value entry = algorithm.example.is_null() ? Value::Object() : algorithm.example;
+  entry.set("name", algorithm.name);
+  const Sweep sweep({.document = Value::Object{{"algorithm", entry}, {"p", p}, {"n", n}, {"data", false}, {"lockstep", true}, {"max_messages", 5e6}}}, catalogue());
+  const Point point = Resolver(catalogue()).resolve(sweep.settings(0));
+  const double before = allocated_bytes();
+  const Value run = run_point(point, [](const RunParts&, Recorders& recorders) { recorders.push_back(std::make_unique<HeapWatch>()); });
+  return run.has("heap") ? std::optional((run["heap"].number() - before) / p) : std::nullopt;
+}
+
 }  // namespace
 
-TEST_CASE(
-    "every algorithm verifies, matches its formulas and takes the same time with sizes only") {
+TEST_CASE("every algorithm verifies, matches its formulas and takes the same time with sizes only") {
   for (const Algorithm& algorithm : catalogue().algorithms()) {
     DYNAMIC_SECTION(algorithm.name) {
       for_random_runs(algorithm, trials(150), 1, [&](const Value& scenario, const Value& run) {
@@ -128,6 +154,27 @@ TEST_CASE("every algorithm takes the same time on both engines") {
     }
   }
 }
+
+// A sanitizer has an allocator of its own, which mallinfo2 does not see.
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+TEST_CASE("with sizes only, memory grows with p alone") {
+  for (const Algorithm& algorithm : catalogue().algorithms()) {
+    // Posting everything at once is p^2 transfers, and a GOAL file fixes its own p.
+    if (algorithm.data == Algorithm::Data::always || algorithm.name == "all-to-all-posted" || algorithm.name == "goal") {
+      continue;
+    }
+    INFO(algorithm.name);
+        // One word for each other node would be 8 KB a node.
+
+    std::optional<double> bytes;
+    for (const auto& [p, n] : {std::pair(1024, "2^40"), std::pair(512, "2^40"), std::pair(1024, "2^20"), std::pair(512, "2^18"), std::pair(1024, "1")}) {
+      bytes = bytes ? bytes : peak_bytes_a_node(algorithm, p, n);
+    }
+    REQUIRE(bytes);
+    CHECK(bytes.value_or(0) < 4096);
+  }
+}
+#endif
 
 TEST_CASE("every algorithm is described, and one with a serial cost states its isoefficiency") {
   for (const Algorithm& algorithm : catalogue().algorithms()) {

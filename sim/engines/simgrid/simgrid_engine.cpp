@@ -2,7 +2,7 @@
 
 #include <dlfcn.h>
 #include <fmt/core.h>
-#include <sys/mman.h>
+
 #include <unistd.h>
 
 #include <algorithm>
@@ -29,14 +29,27 @@ const SimgridModule& load_module() {
   return *static_cast<const SimgridModule*>(module);
 }
 
-/// A path to `text` that lasts as long as the process, and leaves nothing behind.
-std::string file_in_memory(std::string_view text) {
-  const int descriptor = memfd_create("platform.xml", 0);
-  if (descriptor < 0 || write(descriptor, text.data(), text.size()) != std::ssize(text)) {
-    throw std::system_error(errno, std::generic_category(), "cannot hold the platform file");
+/// SimGrid reads only files.
+class TemporaryFile {
+ public:
+  explicit TemporaryFile(std::string_view text) : path_(std::filesystem::temp_directory_path() / "isocube-XXXXXX") {
+    const int descriptor = mkstemp(path_.data());
+    const bool is_written = descriptor >= 0 && write(descriptor, text.data(), text.size()) == std::ssize(text);
+    if (!is_written || close(descriptor) != 0) {
+      const int cause = errno;
+      unlink(path_.c_str());
+      throw std::system_error(cause, std::generic_category(), "cannot write " + path_);
+    }
   }
-  return fmt::format("/proc/self/fd/{}", descriptor);
-}
+  TemporaryFile(const TemporaryFile&) = delete;
+  TemporaryFile& operator=(const TemporaryFile&) = delete;
+  ~TemporaryFile() { unlink(path_.c_str()); }
+
+  const std::string& path() const { return path_; }
+
+ private:
+  std::string path_;
+};
 
 std::string one_line(std::string_view text) {
   std::string line;
@@ -57,22 +70,25 @@ std::string without_bandwidth_factor(std::string xml) {
   return xml;
 }
 
-/// Gives SimGrid the file's text, which has no byte-order mark, from inside the file's folder,
-/// where its profiles are.
+/// Has SimGrid read a file from inside its folder, where its profiles are. It gets a copy if the
+/// text had to change, as it does when it has a byte-order mark.
 template <class Load>
 auto load_file(const std::string& path, bool keeps_corrections, const Load& load) {
-  const std::string xml = read_text_file(path);
-  const std::string copy = file_in_memory(keeps_corrections ? xml : without_bandwidth_factor(xml));
+  const std::string original = read_text_file(path);
+  const std::string xml = keeps_corrections ? original : without_bandwidth_factor(original);
+  std::optional<TemporaryFile> copy;
+  const bool is_unchanged = xml == original && xml.size() == std::filesystem::file_size(path);
+  const std::string given = is_unchanged ? std::filesystem::path(path).filename().string() : copy.emplace(xml).path();
   const std::filesystem::path before = std::filesystem::current_path();
   std::filesystem::current_path(std::filesystem::absolute(path).parent_path());
   try {
-    auto loaded = load(copy);
+    auto loaded = load(given);
     std::filesystem::current_path(before);
     return loaded;
   } catch (const InputError& error) {
     std::string reason = one_line(error.what());
-    if (const std::size_t at = reason.find(copy + ":"); at != std::string::npos) {
-      reason.replace(at, copy.size() + 1, "line ");
+    if (const std::size_t at = reason.find(given + ":"); at != std::string::npos) {
+      reason.replace(at, given.size() + 1, "line ");
     }
     throw InputError(fmt::format("{}: {}", path, reason));
   }
@@ -96,7 +112,8 @@ std::unique_ptr<Engine> make_simgrid_engine(const Machine& machine) {
     throw Unrunnable(
         "with all ports, this network is too large for the simgrid engine; use --engine native");
   }
-  return load_module().open(machine, {.path = file_in_memory(platform.text),
+  const TemporaryFile file(platform.text);
+ return load_module().open(machine, {.path = file.path(),
                                       .hosts = std::move(platform.hosts),
                                       .usual = platform.usual});
 }
