@@ -159,8 +159,9 @@ TEST_CASE("every algorithm takes the same time on both engines") {
 #if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
 TEST_CASE("with sizes only, memory grows with p alone") {
   for (const Algorithm& algorithm : catalogue().algorithms()) {
-    // Posting everything at once is p^2 transfers, and a GOAL file fixes its own p.
-    if (algorithm.data == Algorithm::Data::always || algorithm.name == "all-to-all-posted" || algorithm.name == "goal") {
+    // These post a receive from every node at once, hold a matrix of sizes, or fix their own p.
+    const std::set<std::string> exempt{"all-to-all-posted", "corner-turn", "many-to-many-two-phase", "goal"};
+    if (algorithm.data == Algorithm::Data::always || exempt.contains(algorithm.name)) {
       continue;
     }
     INFO(algorithm.name);
