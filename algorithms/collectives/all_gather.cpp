@@ -26,7 +26,7 @@ void describe_as_all_gather(Algorithm& algorithm, Form form) {
   algorithm.exact =
       passing_costs(form, {.words = "n*(p-1)", .word_hops = "n*C", .top_words = "n*p/2"});
   algorithm.textbook = {{on_own_network(form), steps_of(form) + "*t_s + t_w*n*(p-1)"}};
-  algorithm.storage = "2*p^2*max(n, 1)";
+  algorithm.storage = "3*p^2*max(n, 1)";
 }
 
 namespace {

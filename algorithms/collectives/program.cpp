@@ -84,13 +84,8 @@ Algorithm rooted_algorithm(std::string name, std::string size) {
 }
 
 Requirement chain_is_short() {
-  return {"p <= 2^16", "p to be at most 65536, since every node marks each of about p steps"};
-}
-
-Task sit_out(Node node, Count steps) {
-  for (Count step = 0; step < steps; ++step) {
-    co_await node.end_step();
-  }
+  return {"p <= 2^16 || lockstep == 0",
+          "p to be at most 65536 in lockstep, where every node waits out about p steps"};
 }
 
 }  // namespace isocube

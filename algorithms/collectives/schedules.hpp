@@ -59,9 +59,6 @@ class Pieces {
   Rank first_;
 };
 
-/// Marks steps in which this node has nothing to do.
-Task sit_out(Node node, Count steps);
-
 /// ceil(log p) steps, farthest first.
 Task broadcast(Node node, View<Word> message, Rank root = 0);
 /// ceil(log p) steps of a message and a combination. The other nodes are left with partial results.

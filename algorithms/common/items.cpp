@@ -16,7 +16,7 @@ bool same(View<Word> a, View<Word> b) {
 
 Word Items::encode(const Value& item) {
   if (item.is_number() || item.is_null()) {
-    return item.is_null() ? no_item : item.number();
+    return item.is_null() ? no_item : item.number() + 0.0;
   }
   const auto [found, is_new] = numbers_.try_emplace(to_json(item), symbols_.size());
   if (is_new) {

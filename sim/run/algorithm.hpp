@@ -63,7 +63,7 @@ std::unique_ptr<Program> program_of(const Problem& problem) {
 std::function<std::unique_ptr<Program>(const Problem&)> program_from(Task (*actor)(Node,
                                                                                    const Problem&));
 
-/// An expression, and the condition under which it holds. docs/formulas.md lists the names.
+/// An expression, and the condition under which it holds. docs/algorithms.md lists the names.
 struct Formula {
   /// Empty if it always holds.
   std::string when;

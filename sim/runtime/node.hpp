@@ -107,6 +107,7 @@ class Node {
  private:
   friend class Batch;
   friend class Runtime;
+  friend Task sit_out(Node node, Count steps);
 
   // These spare the usual cases a division.
   Rank reduced(Count offset) const {
@@ -119,5 +120,8 @@ class Node {
   Group group_;
   Rank rank_;
 };
+
+/// Marks steps in which a node has nothing to do, all at once where no one can tell.
+Task sit_out(Node node, Count steps);
 
 }  // namespace isocube

@@ -89,6 +89,8 @@ class Observer {
   /// The node has waited for this operation of a batch.
   virtual void on_awaited(Rank /*node*/, const Batch& /*batch*/, Ticket /*ticket*/) {}
   virtual void on_step_end(Rank /*node*/, std::uint32_t /*step*/, Time /*now*/) {}
+  /// Otherwise, of a run of steps that a node sits out, only the last is heard.
+  virtual bool needs_idle_steps() const { return false; }
   virtual void on_node_end(Rank /*node*/, Time /*now*/) {}
 };
 

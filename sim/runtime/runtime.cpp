@@ -205,6 +205,18 @@ Wait Node::end_step() const {
   return {&process.sleeper};
 }
 
+Task sit_out(Node node, Count steps) {
+  Runtime& runtime = *node.runtime_;
+  if (steps > 1 && !runtime.machine_.lockstep &&
+      std::ranges::none_of(runtime.options_.observers, &Observer::needs_idle_steps)) {
+    runtime.processes_[node.self()].steps +=
+        static_cast<std::uint32_t>(std::exchange(steps, 1) - 1);
+  }
+  for (; steps > 0; --steps) {
+    co_await node.end_step();
+  }
+}
+
 Wait Node::lock(std::uint32_t number) const {
   runtime_->locks_.request(number, self(), now());
   Sleeper& sleeper = runtime_->sleeper(self());

@@ -29,6 +29,7 @@ class Runtime {
  private:
   friend class Node;
   friend class Batch;
+  friend Task sit_out(Node node, Count steps);
 
   struct Process {
     Path path;

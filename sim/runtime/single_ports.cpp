@@ -4,45 +4,56 @@
 #include <functional>
 
 namespace isocube {
+namespace {
 
-SinglePorts::Queue& SinglePorts::queue_of(PortId port) {
+void set_bit(std::vector<std::uint64_t>& set, std::uint32_t bit, bool value) {
+  const std::uint64_t mask = std::uint64_t{1} << (bit % 64);
+  set[bit / 64] = value ? set[bit / 64] | mask : set[bit / 64] & ~mask;
+}
+
+}  // namespace
+
+SinglePorts::Line& SinglePorts::line_of(PortId port) {
   // Slots are stored plus one, so that a new row means no queue.
-  std::uint32_t& slot = queue_slots_[port];
+  std::uint32_t& slot = line_slots_[port];
   if (slot == 0) {
-    slot = queues_.acquire() + 1;
+    slot = lines_.acquire() + 1;
   }
-  return queues_[slot - 1];
+  return lines_[slot - 1];
+}
+
+void SinglePorts::hold(PortId port) {
+  claims_[port] |= held;
+  set_bit(idle_, port, false);
 }
 
 void SinglePorts::wake_queue(PortId port, const Path& path) {
-  Queue& queue = queue_of(port);
-  queue.last_holder = path;
-  if (queue.entries.size() > 2 * std::size_t{ports_[port].claims}) {
-    std::erase_if(queue.entries, [this](const Queued& entry) { return has_started(entry); });
-    queue.first = 0;
+  Line& line = line_of(port);
+  line.last_holder = path;
+  if (line.queue.size() > 2 * std::size_t{claims_[port] / one_claim} + 8) {
+    line.queue.drop_started(has_started());
   }
-  while (queue.first < queue.entries.size() && has_started(queue.entries[queue.first])) {
-    ++queue.first;
-  }
-  ports_[port].freed = true;
-  freed_.push_back(port);
+  set_bit(idle_, port, true);
+  set_bit(freed_, port, true);
+  freed_ports_.push_back(port);
 }
 
 void SinglePorts::grant(std::vector<ActivityId>& transfers) {
   // A transfer that alone claims both its ports is in nobody's way, so its turn does not matter.
   auto kept = transfers.begin();
   for (const ActivityId id : transfers) {
-    Port& out = ports_[outgoing(activities_[id].from)];
-    Port& in = ports_[incoming(activities_[id].to)];
-    if (out.claims + in.claims == 2) {
-      out.busy = in.busy = true;
+    const Activity& transfer = activities_[id];
+    std::uint32_t& out = claims_[transfer.from];
+    std::uint32_t& in = claims_[incoming(transfer.to)];
+    if (out + in == 2 * one_claim) {
+      out = in = one_claim + held;
       *kept++ = id;
     } else {
-      contested_.push_back(id);
+      contested_.emplace_back((std::uint64_t{transfer.from} << 32U) | transfer.to, id);
     }
   }
   transfers.erase(kept, transfers.end());
-  if (!freed_.empty()) {
+  if (!freed_ports_.empty()) {
     grant_queued(transfers);
   }
   if (!contested_.empty()) {
@@ -50,62 +61,63 @@ void SinglePorts::grant(std::vector<ActivityId>& transfers) {
   }
 }
 
-void SinglePorts::find_candidate(PortId port, std::size_t position) {
-  const std::vector<Queued>& entries = queue_of(port).entries;
+void SinglePorts::find_candidate(PortId port, std::size_t group) {
   // A transfer with both ports freed is left to its sender's queue, so that it is looked at once.
-  const bool is_incoming = port % 2 == 1;
-  for (; position < entries.size(); ++position) {
-    const Port& other = ports_[entries[position].other];
-    if (!other.busy && !(is_incoming && other.freed) && !has_started(entries[position])) {
-      candidates_.push_back({.turn = entries[position].turn, .port = port, .position = position});
-      std::ranges::push_heap(candidates_, std::greater<Candidate>{});
-      return;
-    }
+  const std::uint64_t leaves_freed = port >= count_ ? ~std::uint64_t{0} : 0;
+  const auto usable = [&](std::uint32_t word) {
+    return idle_[word] & ~(freed_[word] & leaves_freed);
+  };
+  if (const PortQueue::Found found = line_of(port).queue.find(group, usable, has_started());
+      found.entry != nullptr) {
+    candidates_.push_back({.turn = found.entry->turn, .port = port, .found = found});
+    std::ranges::push_heap(candidates_, std::greater<Candidate>{});
   }
 }
 
 void SinglePorts::grant_queued(std::vector<ActivityId>& started) {
-  for (const PortId port : freed_) {
-    find_candidate(port, queue_of(port).first);
+  for (const PortId port : freed_ports_) {
+    find_candidate(port, 0);
   }
   while (!candidates_.empty()) {
     std::ranges::pop_heap(candidates_, std::greater<Candidate>{});
-    const Candidate next = candidates_.back();
+    const auto [turn, port, found] = candidates_.back();
     candidates_.pop_back();
-    if (ports_[next.port].busy) {
+    if (is_held(port)) {
       continue;
     }
-    const Queue& queue = queue_of(next.port);
-    const Queued& entry = queue.entries[next.position];
-    if (ports_[entry.other].busy) {
-      find_candidate(next.port, next.position + 1);
+    if (is_held(found.entry->other)) {
+      find_candidate(port, found.group);
       continue;
     }
-    ports_[next.port].busy = ports_[entry.other].busy = true;
-    turns_[entry.id] = 0;
-    activities_[entry.id].path = queue.last_holder;
-    started.push_back(entry.id);
+    hold(port);
+    hold(found.entry->other);
+    Line& line = line_of(port);
+    line.queue.take(found);
+    turns_[found.entry->id] = 0;
+    activities_[found.entry->id].path = line.last_holder;
+    started.push_back(found.entry->id);
   }
-  for (const PortId port : freed_) {
-    ports_[port].freed = false;
+  for (const PortId port : freed_ports_) {
+    set_bit(freed_, port, false);
   }
-  freed_.clear();
+  freed_ports_.clear();
 }
 
 void SinglePorts::grant_contested(std::vector<ActivityId>& started) {
-  std::ranges::stable_sort(contested_, {}, [this](ActivityId id) {
-    return std::pair(activities_[id].from, activities_[id].to);
-  });
-  for (const ActivityId id : contested_) {
-    const PortId out = outgoing(activities_[id].from);
-    const PortId in = incoming(activities_[id].to);
-    if (ports_[out].busy || ports_[in].busy) {
-      turns_[id] = ++last_turn_;
-      queue_of(out).entries.push_back({.turn = last_turn_, .id = id, .other = in});
-      queue_of(in).entries.push_back({.turn = last_turn_, .id = id, .other = out});
-    } else {
-      ports_[out].busy = ports_[in].busy = true;
+  std::ranges::stable_sort(contested_, {}, [](const auto& transfer) { return transfer.first; });
+  for (const auto& [ends, id] : contested_) {
+    const auto out = static_cast<PortId>(ends >> 32U);
+    const PortId in = incoming(static_cast<Rank>(ends));
+    if (!is_held(out) && !is_held(in)) {
+      hold(out);
+      hold(in);
       started.push_back(id);
+      continue;
+    }
+    turns_[id] = ++last_turn_;
+    for (const auto& [port, other] : {std::pair(out, in), std::pair(in, out)}) {
+      line_of(port).queue.push({.turn = last_turn_, .id = id, .other = other});
+      set_bit(idle_, port, !is_held(port));
     }
   }
   contested_.clear();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/runtime/activity.hpp"
+#include "sim/runtime/port_queue.hpp"
 
 namespace isocube {
 
@@ -9,83 +10,82 @@ namespace isocube {
 class SinglePorts {
  public:
   SinglePorts(Rank count, Pool<Activity>& activities)
-      : ports_(2 * std::size_t{count}), activities_(activities) {}
+      : count_(count),
+        claims_(2 * std::size_t{count}),
+        idle_(claims_.size() / 64 + 1),
+        freed_(idle_.size()),
+        activities_(activities) {}
 
   /// A transfer has been matched, and will be in the next call of `grant`.
   void claim(Rank from, Rank to) {
-    ports_[outgoing(from)].claims += 1;
-    ports_[incoming(to)].claims += 1;
+    claims_[from] += one_claim;
+    claims_[incoming(to)] += one_claim;
   }
 
   void release(const Activity& transfer) {
-    release_port(outgoing(transfer.from), transfer.path);
+    release_port(transfer.from, transfer.path);
     release_port(incoming(transfer.to), transfer.path);
   }
 
   /// Whether a queued transfer may have become able to start.
-  bool has_freed_queue() const { return !freed_.empty(); }
+  bool has_freed_queue() const { return !freed_ports_.empty(); }
 
   /// Replaces `transfers`, those matched since the last call, by all that start now. One that had
   /// to wait takes the path of the transfer that held its port.
   void grant(std::vector<ActivityId>& transfers);
 
  private:
+  /// A rank's outgoing port has its own number, and the incoming ports follow those.
   using PortId = std::uint32_t;
-  /// A transfer's place in the order of all that ever queued.
-  using Turn = std::uint64_t;
+  PortId incoming(Rank rank) const { return count_ + rank; }
 
-  struct Port {
-    /// Transfers that hold it or want it.
-    std::uint32_t claims = 0;
-    bool busy = false;
-    /// Freed since the last grant, with transfers queued.
-    bool freed = false;
-  };
-  struct Queued {
-    Turn turn;
-    ActivityId id;
-    PortId other;
-  };
-  /// Entries that started from their other port's queue are dropped when they are met.
-  struct Queue {
-    std::vector<Queued> entries;
-    std::size_t first = 0;
+  /// A port's `claims_` count the transfers that hold it or want it, above the bit for being held.
+  static constexpr std::uint32_t held = 1;
+  static constexpr std::uint32_t one_claim = 2;
+
+  struct Line {
+    PortQueue queue;
     Path last_holder;
   };
   struct Candidate {
-    Turn turn;
+    std::uint64_t turn;
     PortId port;
-    std::size_t position;
+    PortQueue::Found found;
     bool operator>(const Candidate& other) const { return turn > other.turn; }
   };
 
-  static PortId outgoing(Rank rank) { return 2 * rank; }
-  static PortId incoming(Rank rank) { return 2 * rank + 1; }
-
-  void release_port(PortId id, const Path& path) {
-    Port& port = ports_[id];
-    port.busy = false;
-    if (--port.claims > 0) [[unlikely]] {
-      wake_queue(id, path);
+  void release_port(PortId port, const Path& path) {
+    if ((claims_[port] -= one_claim + held) > 0) [[unlikely]] {
+      wake_queue(port, path);
     }
   }
 
+  bool is_held(PortId port) const { return (claims_[port] & held) != 0; }
+  void hold(PortId port);
+  Line& line_of(PortId port);
   void wake_queue(PortId port, const Path& path);
   void grant_queued(std::vector<ActivityId>& started);
   void grant_contested(std::vector<ActivityId>& started);
-  void find_candidate(PortId port, std::size_t position);
-  bool has_started(const Queued& entry) { return turns_[entry.id] != entry.turn; }
+  void find_candidate(PortId port, std::size_t group);
+  auto has_started() {
+    return [this](const PortQueue::Entry& entry) { return turns_[entry.id] != entry.turn; };
+  }
 
-  std::vector<Port> ports_;
+  Rank count_;
+  std::vector<std::uint32_t> claims_;
+  /// Bit sets of the ports that have a queue and no holder, and of those freed since the last
+  /// grant.
+  std::vector<std::uint64_t> idle_;
+  std::vector<std::uint64_t> freed_;
+  std::vector<PortId> freed_ports_;
   Pool<Activity>& activities_;
-  /// Indexed by port, through `queue_of`.
-  SideTable<std::uint32_t> queue_slots_;
-  Pool<Queue> queues_;
-  Queue& queue_of(PortId port);
-  SideTable<Turn> turns_;
-  Turn last_turn_ = 0;
-  std::vector<PortId> freed_;
-  std::vector<ActivityId> contested_;
+  SideTable<std::uint32_t> line_slots_;
+  Pool<Line> lines_;
+  /// The turn of each queued transfer.
+  SideTable<std::uint64_t> turns_;
+  std::uint64_t last_turn_ = 0;
+  /// Each with its sender and receiver, to sort by.
+  std::vector<std::pair<std::uint64_t, ActivityId>> contested_;
   std::vector<Candidate> candidates_;
 };
 

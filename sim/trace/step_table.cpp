@@ -38,6 +38,8 @@ class StepTable final : public Recorder {
     spend(leaves_of(row.holds[node]));
   }
 
+  bool needs_idle_steps() const override { return true; }
+
   void on_event(const Event& event) override {
     if (event.is_transfer) {
       row_of(event.step).messages.emplace_back(event.node, event.peer, event.amount);

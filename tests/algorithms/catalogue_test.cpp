@@ -1,10 +1,10 @@
 // These tests take every algorithm from the catalogue, so a new one needs no new code here.
 #include <malloc.h>
 
-#include "sim/scenario/resolver.hpp"
-#include "sim/scenario/sweep.hpp"
 #include "sim/run/run_point.hpp"
 #include "sim/runtime/observer.hpp"
+#include "sim/scenario/resolver.hpp"
+#include "sim/scenario/sweep.hpp"
 #include "tests/support/support.hpp"
 
 namespace isocube::test {
@@ -48,8 +48,8 @@ Value random_scenario(const Algorithm& algorithm, Random& random) {
     'ports': ['single', 'single', 'all'],
     'switching': ['cut-through', 'cut-through', 'store-and-forward'],
     'lockstep': [false, true]})");
-  Value scenario =
-      Value::Object{{"algorithm", random_entry(algorithm, random)}, {"seed", random.below(1000)}};
+  Value scenario = Value::Object{
+      {"algorithm", random_entry(algorithm, random)}, {"seed", random.below(1000)}, {"data", true}};
   for (const auto& [key, values] : choices.members()) {
     scenario.set(key, one_of(random, values));
   }
@@ -111,26 +111,38 @@ double allocated_bytes() {
 class HeapWatch final : public Recorder {
  public:
   void on_step_end(Rank node, std::uint32_t /*step*/, Time now) override { on_node_end(node, now); }
-  void on_node_end(Rank node, Time /*now*/) override { peak_ = node == 0 ? std::max(peak_, allocated_bytes()) : peak_; }
+  void on_node_end(Rank node, Time /*now*/) override {
+    peak_ = node == 0 ? std::max(peak_, allocated_bytes()) : peak_;
+  }
   void conclude(const Totals& /*totals*/, Value& run) override { run.set("heap", peak_); }
 
  private:
   double peak_ = 0;
 };
 
-[[maybe_unused]] std::optional<double> peak_bytes_a_node(const Algorithm& algorithm, Rank p, const char* n) {
+[[maybe_unused]] std::optional<double> peak_bytes_a_node(const Algorithm& algorithm, Rank p,
+                                                         const char* n) {
   Value entry = algorithm.example.is_null() ? Value::Object() : algorithm.example;
   entry.set("name", algorithm.name);
-  const Sweep sweep({.document = Value::Object{{"algorithm", entry}, {"p", p}, {"n", n}, {"data", false}, {"lockstep", true}, {"max_messages", 5e6}}}, catalogue());
+  const Sweep sweep({.document = Value::Object{{"algorithm", entry},
+                                               {"p", p},
+                                               {"n", n},
+                                               {"data", false},
+                                               {"lockstep", true},
+                                               {"max_messages", 5e6}}},
+                    catalogue());
   const Point point = Resolver(catalogue()).resolve(sweep.settings(0));
   const double before = allocated_bytes();
-  const Value run = run_point(point, [](const RunParts&, Recorders& recorders) { recorders.push_back(std::make_unique<HeapWatch>()); });
+  const Value run = run_point(point, [](const RunParts&, Recorders& recorders) {
+    recorders.push_back(std::make_unique<HeapWatch>());
+  });
   return run.has("heap") ? std::optional((run["heap"].number() - before) / p) : std::nullopt;
 }
 
 }  // namespace
 
-TEST_CASE("every algorithm verifies, matches its formulas and takes the same time with sizes only") {
+TEST_CASE(
+    "every algorithm verifies, matches its formulas and takes the same time with sizes only") {
   for (const Algorithm& algorithm : catalogue().algorithms()) {
     DYNAMIC_SECTION(algorithm.name) {
       for_random_runs(algorithm, trials(150), 1, [&](const Value& scenario, const Value& run) {
@@ -160,15 +172,18 @@ TEST_CASE("every algorithm takes the same time on both engines") {
 TEST_CASE("with sizes only, memory grows with p alone") {
   for (const Algorithm& algorithm : catalogue().algorithms()) {
     // These post a receive from every node at once, hold a matrix of sizes, or fix their own p.
-    const std::set<std::string> exempt{"all-to-all-posted", "corner-turn", "many-to-many-two-phase", "goal"};
+    const std::set<std::string> exempt{"all-to-all-posted", "corner-turn", "many-to-many-two-phase",
+                                       "goal"};
     if (algorithm.data == Algorithm::Data::always || exempt.contains(algorithm.name)) {
       continue;
     }
     INFO(algorithm.name);
-        // One word for each other node would be 8 KB a node.
+    // One word for each other node would be 8 KB a node.
 
     std::optional<double> bytes;
-    for (const auto& [p, n] : {std::pair(1024, "2^40"), std::pair(512, "2^40"), std::pair(1024, "2^20"), std::pair(512, "2^18"), std::pair(1024, "1")}) {
+    for (const auto& [p, n] :
+         {std::pair(1024, "2^40"), std::pair(512, "2^40"), std::pair(1024, "2^20"),
+          std::pair(512, "2^18"), std::pair(1024, "1")}) {
       bytes = bytes ? bytes : peak_bytes_a_node(algorithm, p, n);
     }
     REQUIRE(bytes);

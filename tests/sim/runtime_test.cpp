@@ -109,8 +109,8 @@ TEST_CASE("a transfer that is blocked at one port does not hold the other") {
 TEST_CASE("single ports start transfers as a brute-force reading of the rule does") {
   Random random(7);
   for (unsigned trial = 0; trial < trials(200); ++trial) {
-    const auto p = static_cast<Rank>(2 + random.below(9));
-    Messages messages(random.below(120));
+    const auto p = static_cast<Rank>(2 + random.below(trial % 10 == 0 ? 150 : 9));
+    Messages messages(random.below(12 * p));
     for (auto& [from, to, length] : messages) {
       from = static_cast<Rank>(random.below(p));
       to = static_cast<Rank>((from + 1 + random.below(p - 1)) % p);

@@ -179,8 +179,10 @@ class SimgridEngine final : public Engine {
       const double slowdown = slowdown_of(link->get_name(), unused) / file_.bandwidth_scale;
       cost.word_time *= slowdown;
       cost.latency *= file_.latency_scale;
-      if (cost.word_time > 0 && (machine_.costs.t_w || slowdown != 1)) {
-        link->set_bandwidth(machine_.word_bytes / (cost.word_time / time_unit_));
+      const double bandwidth = machine_.word_bytes / (cost.word_time / time_unit_);
+      if (cost.word_time > 0 && (machine_.costs.t_w || slowdown != 1) &&
+          bandwidth != link->get_bandwidth()) {
+        link->set_bandwidth(bandwidth);
       }
       if (!file_.model.empty() && cost.latency != link->get_latency()) {
         link->set_latency(cost.latency);
