@@ -14,6 +14,9 @@
 namespace isocube {
 namespace {
 
+/// False for NaN too.
+bool is_within(double value, double most) { return value >= 0 && value <= most; }
+
 struct Message {
   Rank from;
   Rank to;
@@ -138,7 +141,7 @@ class PatternProgram final : public Program {
   static double amount(const UnrolledStep& at, const std::string& place, const char* key,
                        const Term& term, double most) {
     const double value = term(at.variables);
-    if (!(value >= 0 && value <= most)) {
+    if (!is_within(value, most)) {
       refuse(at, place + key, term, "from 0 to " + rounded_number(most, 3));
     }
     return value;
@@ -147,7 +150,7 @@ class PatternProgram final : public Program {
   Rank rank(const UnrolledStep& at, const std::string& place, const char* key,
             const Term& term) const {
     const double value = term(at.variables);
-    if (!(value >= 0 && value < p_) || value != static_cast<Rank>(value)) {
+    if (!is_within(value, p_ - 1) || value != static_cast<Rank>(value)) {
       refuse(at, place + key, term, fmt::format("a rank from 0 to {}", p_ - 1));
     }
     return static_cast<Rank>(value);
@@ -244,7 +247,7 @@ double optional_cost(const Problem& problem, const std::string& key) {
   }
   const double cost =
       about("algorithm." + key, [&] { return Term(problem.parameters[key], {}, problem)({}); });
-  if (!(cost >= 0 && cost <= limits::largest_cost)) {
+  if (!is_within(cost, limits::largest_cost)) {
     throw Unrunnable(fmt::format("algorithm.{}: it is {}, but must be from 0 to {}", key,
                                  exact_number(cost), limits::largest_cost));
   }

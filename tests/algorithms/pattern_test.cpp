@@ -65,7 +65,7 @@ TEST_CASE("pattern: a repeated step that never changes costs the same each time"
 }
 
 TEST_CASE("pattern: a length may be in bytes, and an expression may use the run's keys") {
-  CHECK(time_of(pattern("[{'from': 0, 'to': 1, 'words': '1KiB'}]", "'p': 2")) == 1024 / 8);
+  CHECK(time_of(pattern("[{'from': 0, 'to': 1, 'words': '1KiB'}]", "'p': 2")) == 1024.0 / 8);
   CHECK(time_of(pattern("[{'compute': 't_s + width'}]",
                         "'p': 2, 't_s': 5, 'platform': 'bisection', 'width': 3")) == 8);
 }
