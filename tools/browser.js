@@ -1,13 +1,14 @@
 // Drives the built command and Chromium, for the browser tests and for the pictures in the docs.
 
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
 export const root = fileURLToPath(new URL("..", import.meta.url));
-export const command = resolve(root, process.env.ISOCUBE ?? "build/isocube");
+const command = resolve(root, process.env.ISOCUBE ?? "build/isocube");
 
 export const lessons = readdirSync(join(root, "scenarios/lessons")).map((file) =>
   file.replace(".json", ""),
@@ -27,6 +28,19 @@ export function isocube(...words) {
     stdio: "pipe",
   });
 }
+
+/** Runs `isocube serve` for as long as `body`, which gets its address, takes. */
+export async function serving(words, body) {
+  const server = spawn(command, ["serve", ...words], { stdio: ["ignore", "pipe", "inherit"] });
+  try {
+    await body(String(await once(server.stdout, "data")).match(/http\S+/)[0]);
+  } finally {
+    server.kill();
+  }
+}
+
+export const settled = (page) =>
+  page.locator("main[aria-busy=false]").waitFor({ state: "attached" });
 
 /** The browser is `chromium` on the PATH, unless CHROMIUM names another. */
 export function launch() {

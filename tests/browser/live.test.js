@@ -1,11 +1,7 @@
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import test from "node:test";
-import { command, downloaded, isocube, lessons, root } from "../../tools/browser.js";
+import { downloaded, isocube, lessons, root, serving, settled } from "../../tools/browser.js";
 import { chartOf, machine, pointsOf, scenarioFile, withBrowser } from "./support.js";
-
-const settled = (page) => page.locator("main[aria-busy=false]").waitFor({ state: "attached" });
 
 async function answerAfter(page, action) {
   await action;
@@ -69,6 +65,12 @@ const cases = {
     );
   },
 
+  async "a run is shown from inside even if the first is skipped"(page) {
+    await answerAfter(page, type(page, "p as text", "[6, 8]"));
+    await page.locator("#timeline").waitFor();
+    assert.match(await page.locator("#inside :checked").textContent(), /p = 8/);
+  },
+
   async "the saved scenario gives the same result"(page) {
     await answerAfter(page, type(page, "t_s as text", "100*t_w"));
     const saved = JSON.parse(await downloaded(page, page.getByText("Save scenario.json")));
@@ -111,15 +113,11 @@ test("the live page", async (t) => {
     n: 4096,
     ...machine,
   });
-  const server = spawn(command, ["serve", start], { stdio: ["ignore", "pipe", "inherit"] });
-  try {
-    const [address] = String(await once(server.stdout, "data")).match(/http\S+/);
-    await withBrowser(async (visit) => {
+  await serving([start], (address) =>
+    withBrowser(async (visit) => {
       for (const [name, body] of Object.entries(cases)) {
         await t.test(name, () => visit(address, (page) => settled(page).then(() => body(page))));
       }
-    });
-  } finally {
-    server.kill();
-  }
+    }),
+  );
 });

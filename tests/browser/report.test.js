@@ -66,6 +66,19 @@ const cases = {
     });
   },
 
+  async "a network that lacks the swept key is a level line of its own"(visit) {
+    const platform = ["hypercube", { topology: "bisection", width: [2, 4, 8] }];
+    await visit(stored({ ...exchange, p: 64, n: 4096, platform }).address, async (page) => {
+      const time = await chartOf(page, "time");
+      assert.deepEqual(pointsOf(time, "hypercube"), [
+        [2, 3222],
+        [8, 3222],
+      ]);
+      // The crossing step shares the link 32 / 4 ways: 3222 + 7 * 4 * 64.
+      assert.deepEqual(pointsOf(time, "bisection")[1], [4, 5014]);
+    });
+  },
+
   async "the map changes colour at the crossovers"(visit) {
     // 14 t_s + 448 meets 63 t_s + 252 at 4, and 6 t_s + 1536 at 136.
     const crossover = { key: "t_s", from: 1, to: 1000 };

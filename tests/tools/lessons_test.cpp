@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <filesystem>
+#include <set>
 
 #include "sim/model/files.hpp"
 #include "sim/model/json.hpp"

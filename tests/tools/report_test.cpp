@@ -86,6 +86,30 @@ TEST_CASE("a view of any size accounts for all the traffic, and its path for all
   }
 }
 
+TEST_CASE("a view of any algorithm changes no result, and its path ends with the run") {
+  int viewed_runs = 0;
+  for (const Algorithm& algorithm : catalogue().algorithms()) {
+    for (const char* machine : {"'lockstep': true", "'eager_words': 64, 'ports': 'all'",
+                                "'platform': 'torus', 'switching': 'store-and-forward'"}) {
+      Value scenario = json(fmt::format("{{'p': 16, 'n': 64, 't_s': 3, {}}}", machine));
+      Value entry = algorithm.example;
+      entry.set("name", algorithm.name);
+      scenario.set("algorithm", entry);
+      INFO(scenario);
+      if (entry.has("file") || !run_all(scenario)[0].has("time")) {
+        continue;
+      }
+      Value run = viewed(to_json(scenario));
+      const Value::List ends = run["view"]["timeline"]["path"]["end"].list();
+      CHECK_THAT(ends.empty() ? 0 : ends.back().number(), near(run["time"].number(), 1e-6));
+      run.erase("view");
+      CHECK(run == run_all(scenario)[0]);
+      ++viewed_runs;
+    }
+  }
+  CHECK(viewed_runs > 100);
+}
+
 TEST_CASE("bands of activity equal the overlaps summed directly") {
   for (unsigned seed = 0; seed < trials(10); ++seed) {
     std::mt19937 random(seed);
@@ -120,10 +144,12 @@ TEST_CASE("bands of activity equal the overlaps summed directly") {
 }
 
 TEST_CASE("a page's columns keep each row's values, whichever rows have them") {
-  const Value data = page_data(json(
-      "{'varied': [], 'runs': [], 'minima': [{'a': 1, 'b': 2, 'd': 4}, {'a': 1, 'c': 3, 'd': 4},"
-      " {'b': 2, 'a': 1, 'formula': {'exact': 5}}]}"));
-  CHECK(data["minima"] == json("{'count': 3, 'columns': {'a': 1, 'b': [2, null, 2], 'd': [4, 4],"
+  const Value data =
+      page_data(json("{'varied': [], 'runs': [], 'minima': [{'a': 1, 'b': 2, 'd': 'x'}, {'a': 1, "
+                     "'c': 3, 'd': 'x'},"
+                     " {'b': 2, 'a': 1, 'formula': {'exact': 5}}]}"));
+  CHECK(data["minima"] == json("{'count': 3, 'columns': {'a': 1, 'b': [2, null, 2], 'd': {'texts': "
+                               "['x'], 'picks': [0, 0]},"
                                " 'c': [null, 3, null], 'formula.exact': [null, null, 5]}}"));
 }
 

@@ -166,6 +166,9 @@ TEST_CASE("serve refuses a foreign Host or Origin, and has no other path") {
   for (const std::string origin : {"http://a.test", "null", "http://127.0.0.1:1"}) {
     CHECK(server.status("POST /run", own + "Origin: " + origin + "\r\n") == "403");
   }
+  const std::string tail =
+      read_to_end(server.send("GET / HTTP/1.1\r\n" + own + "Range: bytes=100-99999999\r\n\r\n"));
+  CHECK((tail.ends_with("</html>\n") || tail.substr(9, 3) == "416"));
   CHECK(server.status("POST /run", own + "Content-Type: text/plain\r\n") == "415");
   for (const char* line : {"GET /start.json", "GET /../CMakeLists.txt", "GET /run", "POST /"}) {
     CHECK(server.status(line, own) == "404");

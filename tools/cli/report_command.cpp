@@ -8,6 +8,7 @@ namespace isocube {
 
 int report_command(const ReportArguments& arguments) {
   std::vector<StoredResults> stored;
+  stored.reserve(arguments.folders.size());
   for (const std::string& folder : arguments.folders) {
     stored.push_back({.folder = folder, .results = load_results(folder)});
   }

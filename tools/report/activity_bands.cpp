@@ -68,7 +68,8 @@ Value ActivityBands::describe(Time end) {
       slice_ > 0 ? static_cast<std::size_t>(std::min<double>(std::ceil(end / slice_), slices)) : 0;
   std::array<Value::List, 2> texts;
   for (std::size_t band = 0; band < bands_; ++band) {
-    const auto members = std::min<double>(nodes_a_row_, nodes_ - band / 2 * nodes_a_row_);
+    const std::size_t first = band / 2 * nodes_a_row_;
+    const auto members = std::min<double>(nodes_a_row_, nodes_ - first);
     std::string text(used, 'a');
     for (std::size_t slice = 0; slice < used; ++slice) {
       // The run may end before the last slice does.

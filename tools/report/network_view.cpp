@@ -1,5 +1,6 @@
 #include "tools/report/network_view.hpp"
 
+#include <algorithm>
 #include <map>
 
 namespace isocube {

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "sim/model/json.hpp"
 #include "tools/report/embedded.hpp"
 
@@ -19,8 +21,22 @@ std::string escaped(std::string_view text, std::string_view letters, std::string
   return result.append(text);
 }
 
-/// With no < in it, nothing in a script element can end that element.
-std::string json_in_script(const Value& value) { return escaped(to_json(value), "<", "\\u00"); }
+/// With no < in it, nothing in a script element can end that element. Going member by member
+/// spares a large sweep a second copy of all its columns.
+void append_json(const Value& value, std::string& page) {
+  if (!value.is_object() || value.members().empty()) {
+    page += escaped(to_json(value), "<", "\\u00");
+    return;
+  }
+  char separator = '{';
+  for (const auto& [key, member] : value.members()) {
+    page += std::exchange(separator, ',');
+    append_json(key, page);
+    page += ':';
+    append_json(member, page);
+  }
+  page += '}';
+}
 
 }  // namespace
 
@@ -41,7 +57,7 @@ std::string html_page(std::string_view part, const Value& data) {
       }
     }
   }
-  return fmt::format(
+  std::string page = fmt::format(
       R"(<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -52,14 +68,17 @@ std::string html_page(std::string_view part, const Value& data) {
 <style>{}</style>
 <body>
 <noscript>This page draws its charts with JavaScript.</noscript>
-<script type="application/json" id="data">{}</script>
 <script>{}</script>
-<script type="importmap">{}</script>
+<script type="importmap">)",
+      styles, embedded_text("chart.js"));
+  append_json(Value::Object{{"imports", modules}}, page);
+  page += fmt::format(R"(</script>
 <script type="module">import "#{}/main.js";</script>
-</html>
-)",
-      styles, json_in_script(data), embedded_text("chart.js"),
-      json_in_script(Value::Object{{"imports", modules}}), part);
+<script type="application/json" id="data">)",
+                      part);
+  append_json(data, page);
+  page += "</script>\n</html>\n";
+  return page;
 }
 
 }  // namespace isocube

@@ -1,5 +1,8 @@
 #include "tools/report/page_data.hpp"
 
+#include <algorithm>
+#include <unordered_map>
+
 #include "sim/model/text.hpp"
 #include "sim/study/comparison.hpp"
 #include "tools/output/inputs.hpp"
@@ -14,6 +17,23 @@ constexpr std::size_t most_rows = 200'000;
 
 bool is_among(std::string_view key, std::initializer_list<std::string_view> keys) {
   return std::ranges::find(keys, key) != keys.end();
+}
+
+/// A column of texts repeats a few of them, so each is written once.
+Value compacted(Value::List values) {
+  if (!std::ranges::all_of(values, &Value::is_text)) {
+    return values;
+  }
+  std::unordered_map<std::string, std::size_t> numbers;
+  Value::List texts;
+  for (Value& value : values) {
+    const auto [found, is_new] = numbers.try_emplace(value.text(), texts.size());
+    if (is_new) {
+      texts.push_back(value);
+    }
+    value = found->second;
+  }
+  return Value::Object{{"texts", std::move(texts)}, {"picks", std::move(values)}};
 }
 
 class Columns {
@@ -45,8 +65,8 @@ class Columns {
       if (column.values.empty() && column.next_row < rows_) {
         column.values.assign(column.next_row, column.shared);
       }
-      columns.emplace_back(column.key,
-                           column.values.empty() ? column.shared : std::move(column.values));
+      columns.emplace_back(
+          column.key, column.values.empty() ? column.shared : compacted(std::move(column.values)));
     }
     return Value::Object{{"count", rows_}, {"columns", std::move(columns)}};
   }
@@ -72,7 +92,7 @@ void add_row(Columns& columns, std::size_t position, const Value& row, bool is_l
     const bool is_input = index++ < inputs;
     if (is_among(key, {"breakdown", "formula", "spread", "expected"}) && value.is_object()) {
       for (const auto& [inner, part] : value.members()) {
-        if (!part.is_list() && !part.is_object()) {
+        if (part.is_number() || inner == "verdict") {
           columns.set(key + "." + inner, position, part);
         }
       }
@@ -108,7 +128,7 @@ Value page_data(const Value& results) {
   Value data = results;
   const Value::List& runs = results["runs"].list();
   for (const auto& [key, value] : results.members()) {
-    if (key != "views" && value.is_list() && !value.list().empty() && value.list()[0].is_object()) {
+    if (value.is_list() && !value.list().empty() && value.list()[0].is_object()) {
       data.set(key, columns_of(value.list(), results["varied"], runs));
     }
   }

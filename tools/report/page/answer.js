@@ -221,7 +221,8 @@ export function checks({ data, runs, isoefficiency }) {
     ...about(
       "good",
       having("formula.verdict", "match"),
-      (count) => `The exact formula matches ${count} of ${numberText(runs.length)}.`,
+      (count) =>
+        `Exact formula matched in ${count}${having("formula.verdict", "match").length < runs.length ? ` of ${numberText(runs.length)}` : ""}.`,
     ),
     ...about(
       "good",

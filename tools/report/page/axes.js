@@ -1,6 +1,6 @@
 // Chart.js scales, with ticks that suit their values.
 
-import { extent } from "#report/rows.js";
+import { distinct, extent } from "#report/rows.js";
 import { isPowerOfTwo, keyTitle, numberText, raised, valueText } from "#report/words.js";
 
 /** @param {string} title @param {(value: number) => string} text @returns {Axis} */
@@ -25,13 +25,13 @@ function logTicks(least, most, base) {
   return ticks;
 }
 
-/** An axis that is logarithmic if its values are positive and far apart.
+/** An axis that is logarithmic if its values are positive and far apart, unless it `isEven`.
  * @param {string} title @param {number[]} values @param {(value: number) => string} text
  * @returns {Axis} */
-export function fittingAxis(title, values, text = numberText) {
+export function fittingAxis(title, values, text = numberText, isEven = false) {
   const [least, most] = extent(values);
   const doubles = values.every(isPowerOfTwo);
-  if (!(least > 0 && most / least >= (doubles ? 4 : 15))) {
+  if (isEven || !(least > 0 && most / least >= (doubles ? 4 : 15))) {
     const precision = values.every(Number.isInteger) ? 0 : undefined;
     const axis = linearAxis(title, text);
     return { ...axis, ticks: { ...axis.ticks, precision } };
@@ -58,8 +58,19 @@ export function fittingAxis(title, values, text = numberText) {
 
 /** @param {string} key @param {Row[]} rows */
 export function keyAxis(key, rows) {
-  const values = rows.map((row) => row[key]).filter(Number.isFinite);
-  return fittingAxis(keyTitle(key, rows[0]), values, (value) => valueText(key, value, rows[0]));
+  const values = distinct(rows, key)
+    .filter(Number.isFinite)
+    .sort((a, b) => a - b);
+  const step = values[1] - values[0];
+  const isEven =
+    values.length > 2 &&
+    values.every((value, i) => Math.abs(value - values[0] - i * step) < step / 2);
+  return fittingAxis(
+    keyTitle(key, rows[0]),
+    values,
+    (value) => valueText(key, value, rows[0]),
+    isEven,
+  );
 }
 
 /** An axis of things numbered from 0, each in a band of its own. It may show only a part.

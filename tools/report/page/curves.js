@@ -95,7 +95,7 @@ function datasetsOf({ rows, text, colour, shape }, x, ends, measure) {
   ];
   const style = { borderColor: colour, backgroundColor: colour, label: text, borderWidth: 2 };
   const line = { ...style, showLine: true, pointRadius: 0, pointHitRadius: 0, pointHoverRadius: 0 };
-  const radius = places.length > 100 ? 1.5 : places.length > 24 ? 3 : 5;
+  const radius = rows[0][x] == null ? 0 : places.length > 100 ? 1.5 : places.length > 24 ? 3 : 5;
   const lacksFormula = simulated.some(({ y }, i) => !isNaN(y) && isNaN(formula[i].y));
   const differs = other.some(({ y }, i) => Math.abs(y / simulated[i].y - 1) > 0.005);
   return [
@@ -120,7 +120,7 @@ function datasetsOf({ rows, text, colour, shape }, x, ends, measure) {
 
 /** @param {Slice} slice @param {Measure} measure @param {number[]} marks values of x to mark
  * @returns {Picture | undefined} */
-export function curves({ x, series, rows, note }, measure, marks = []) {
+export function curves({ x, tied, series, rows, note }, measure, marks = []) {
   if (!x) return undefined;
   const ends = extent(rows.map((row) => row[x]).filter(Number.isFinite));
   const datasets = series.slice(0, 24).flatMap((each) => datasetsOf(each, x, ends, measure));
@@ -134,6 +134,7 @@ export function curves({ x, series, rows, note }, measure, marks = []) {
   };
   const said = [
     note && `${note}.`,
+    tied.length > 0 && `${tied.map(keyText).join(", ")} changes along with ${keyText(x)}.`,
     ...Object.entries(key).map(
       ([role, text]) => datasets.some((each) => each.role === role) && text,
     ),

@@ -39,7 +39,12 @@ export class Inside {
       data.views.filter(({ run }) => run < runs.length).map(({ run, view }) => [run, view]),
     );
     this.element.hidden = views.size === 0;
-    if (views.size === 0) return;
+    if (views.size === 0) {
+      // The run that was asked for may have been skipped.
+      const other = runs.find((run) => run.time != null);
+      if (other) this.askForView?.(other.position);
+      return;
+    }
     const offered = runs.filter((run) =>
       this.askForView ? run.time != null : views.has(run.position),
     );

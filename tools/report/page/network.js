@@ -9,7 +9,11 @@ import { percentText } from "#report/words.js";
 /** A network fitted to a chart's area. */
 export class Scene {
   /** @param {Drawn} chart @param {Network} network @param {Point} margin */
-  constructor({ ctx, chartArea: area }, network, margin = { x: 30, y: 30 }) {
+  constructor(
+    { ctx, chartArea: area },
+    network,
+    margin = network.shape === "grid" ? { x: 56, y: 56 } : { x: 30, y: 30 },
+  ) {
     const places = layout(network);
     const [xs, ys] = [extent(places.map(({ x }) => x)), extent(places.map(({ y }) => y))];
     const across = (area.width - 2 * margin.x) / (xs[1] - xs[0] || 1e-9);
@@ -38,6 +42,7 @@ export class Scene {
     const [a, b] = [this.points[from], this.points[to]];
     const length = Math.hypot(b.x - a.x, b.y - a.y) || 1;
     const [dx, dy] = [(b.x - a.x) / length, (b.y - a.y) / length];
+    short = Math.min(short, length / 5);
     const pieces = bow === 0 ? 1 : 12;
     return Array.from({ length: pieces + 1 }, (_, piece) => {
       const along = short + ((length - 2 * short) * piece) / pieces;
@@ -60,7 +65,7 @@ export class Scene {
     for (const i of [...loads.keys()].sort((a, b) => loads[a] - loads[b])) {
       const [from, to] = [links.from[i], links.to[i]];
       const wraps = shape === "grid" && !strides.includes(Math.abs(to - from));
-      const bow = wraps ? Math.sign(to - from) * 2 * this.radius : 0;
+      const bow = wraps ? Math.sign(to - from) * 1.5 * this.radius : 0;
       // A bus is one link, which all the nodes are on.
       const ways =
         from === to

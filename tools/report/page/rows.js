@@ -3,7 +3,10 @@
 /** @param {Table | [] | undefined} table @returns {Row[]} */
 function rowsOf(table) {
   if (!table || Array.isArray(table)) return [];
-  const columns = Object.entries(table.columns);
+  const columns = Object.entries(table.columns).map(([key, column]) => [
+    key,
+    column?.picks?.map((/** @type {number} */ pick) => column.texts[pick]) ?? column,
+  ]);
   const lists = columns.filter(([, column]) => Array.isArray(column));
   // Rows inherit what they share, which keeps a large sweep small.
   const shared = Object.fromEntries(columns.filter(([, column]) => !Array.isArray(column)));

@@ -26,6 +26,7 @@ const every = "every value";
  * @typedef {object} Slice
  * @property {string | undefined} x
  * @property {string[]} keys the others that vary freely, not counting the algorithm's
+ * @property {string[]} tied those that change together with x
  * @property {Map<string, any>} fixed those of them that are held, with their values
  * @property {Row[]} rows those that have these values
  * @property {Series[]} series
@@ -35,7 +36,7 @@ const every = "every value";
 
 /** A row's algorithm, without the parameter that runs along the chart.
  * @param {Row} row @param {string | undefined} x */
-export function contender(row, x) {
+function contender(row, x) {
   return x && isAlgorithmKey(x) ? row.name.replace(` ${keyText(x)}=${row[x]}`, "") : row.name;
 }
 
@@ -92,20 +93,31 @@ export class Slicer {
         numeric.map(({ key }) => [key, keyText(key)]),
         usual,
       ) || undefined;
-    for (const row of all) row.contender = contender(row, x);
+    // A row that lacks x stands beside the others, so whatever sets it apart stays a key.
+    const usualPlace = x && all.find((row) => row[x] != null)?.[x];
+    for (const row of all) {
+      row.contender = contender(row, x);
+      row.place = x && (row[x] ?? usualPlace);
+    }
     const names = distinct(all, "contender");
     const others = varied.filter((key) => key !== x && !isAlgorithmKey(key));
     const labelFirst = others.sort((a, b) => Number(b === "label") - Number(a === "label"));
-    const keys = independent(all, labelFirst, x ? ["contender", x] : ["contender"]);
+    const keys = independent(all, labelFirst, ["contender", "place"]);
     const { rows, fixed } = this.#hold(all, keys, x ? usualSeries : 24);
     const free = keys.filter((key) => !fixed.has(key));
     const telling = independent(rows, ["name", ...free, ...(x ? [x] : [])], []);
     // A label says more than the algorithm that goes with it.
     const byLabel = independent(rows, ["label", ...telling], []);
     const told = byLabel.length <= telling.length ? byLabel : telling;
+    const tied = independent(
+      rows,
+      others.filter((key) => key !== "label"),
+      ["contender", ...keys],
+    );
     return {
       x,
       keys,
+      tied,
       fixed,
       rows,
       series: seriesOf(rows, names, free),

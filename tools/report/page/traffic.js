@@ -19,7 +19,7 @@ export function trafficMatrix(run, { traffic: { group, side, messages, words } }
     subtitle: `${name}. White: nothing sent.${group > 1 ? ` A cell sums ${group} by ${group} pairs.` : ""}`,
     legend: rampLegend(amounts, most, (amount) => counted(amount, noun)),
     height: 520,
-    x: indexAxis("receiver (rank)", run.p),
+    x: indexAxis("receiver (rank)", run.p, String, run.p > 100 ? 8 : 16),
     y: { ...indexAxis("sender (rank)", run.p), reverse: true },
     paint(chart) {
       amounts.forEach((amount, cell) => {

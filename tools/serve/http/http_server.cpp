@@ -15,7 +15,9 @@ void send(HttpResponse answer, httplib::Response& response) {
   response.set_content_provider(
       body->size(), answer.type,
       [body](std::size_t offset, std::size_t length, httplib::DataSink& sink) {
-        return sink.write(body->data() + offset, length);
+        // Some versions hand on a Range header unchecked.
+        return offset < body->size() &&
+               sink.write(body->data() + offset, std::min(length, body->size() - offset));
       });
 }
 

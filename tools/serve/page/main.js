@@ -14,6 +14,7 @@ let view = 0;
 
 const error = element("p", { id: "error", role: "alert", hidden: true });
 const report = new Report((position) => {
+  if (position === view) return;
   view = position;
   run();
 });
@@ -24,15 +25,11 @@ const simulator = new Simulator((answer, isLatest) => {
 });
 
 const controls = [
-  new AlgorithmPicker(settings.algorithms, (entries) =>
-    change(withKey(scenario, "algorithm", entries)),
-  ),
+  new AlgorithmPicker(settings.algorithms, (entries) => adjust("algorithm", entries)),
   new TopologyPicker(settings.topologies, (entries) =>
-    change(withKey(scenario, "platform", entries.length > 0 ? entries : undefined)),
+    adjust("platform", entries.length > 0 ? entries : undefined),
   ),
-  ...Object.keys(dials).map(
-    (key) => new Dial(key, (value) => change(withKey(scenario, key, value))),
-  ),
+  ...Object.keys(dials).map((key) => new Dial(key, (value) => adjust(key, value))),
 ];
 
 const lessons = element(
@@ -71,6 +68,17 @@ function complain(message) {
 function run() {
   report.element.ariaBusy = "true";
   simulator.run({ scenario, view });
+}
+
+/** A title or description that may no longer be true goes. @param {string} key @param {any} value */
+function adjust(key, value) {
+  const stale = key in dials ? ["description"] : ["description", "title"];
+  change(
+    stale.reduce(
+      (changed, words) => withKey(changed, words, undefined),
+      withKey(scenario, key, value),
+    ),
+  );
 }
 
 /** @param {Scenario} changed */
