@@ -1,4 +1,5 @@
 #include <arpa/inet.h>
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <poll.h>
 #include <spawn.h>
@@ -57,10 +58,17 @@ class Server {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-    std::string name = ISOCUBE_COMMAND;
-    std::string command = "serve";
-    std::array<char*, 4> words{name.data(), command.data(), file_.data(), nullptr};
-    REQUIRE(posix_spawn(&process_, name.c_str(), &actions, nullptr, words.data(), environ) == 0);
+    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, scratch_.path("err").c_str(),
+                                     O_WRONLY | O_CREAT, 0600);
+    // Debian's cpp-httplib is not instrumented, so its first use of a static looks like a race.
+    // And unless io_sync is off, traffic on any socket counts as locking, which hides real ones.
+    std::array<std::string, 5> words{
+        "env",
+        "TSAN_OPTIONS=io_sync=0:suppressions=" + scratch_.write("tsan", "race:libcpp-httplib.so\n"),
+        ISOCUBE_COMMAND, "serve", file_};
+    std::array<char*, 6> pointers{};
+    std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+    REQUIRE(posix_spawnp(&process_, "env", &actions, nullptr, pointers.data(), environ) == 0);
     posix_spawn_file_actions_destroy(&actions);
     close(ends[1]);
     const std::string line = read_to_end(ends[0], '\n');
@@ -72,8 +80,11 @@ class Server {
     kill(process_, SIGTERM);
     int status = 0;
     waitpid(process_, &status, 0);
-    // A sanitizer would have ended it sooner.
     CHECK(WTERMSIG(status) == SIGTERM);
+    // This is where a sanitizer reports.
+    const std::string complaints = scratch_.read("err");
+    INFO(complaints);
+    CHECK(complaints.empty());
   }
 
   int port() const { return port_; }
