@@ -4,6 +4,7 @@
 
 #include "algorithms/common/axes.hpp"
 #include "algorithms/common/items.hpp"
+#include "algorithms/common/shares.hpp"
 
 namespace isocube {
 
@@ -36,11 +37,11 @@ class Pieces {
  public:
   /// Pieces of `each` words, of which `words` holds those from rank `first` on.
   static Pieces blocks(View<Word> words, Count each, Rank first = 0) {
-    return {words, each, 0, first};
+    return {words, Shares::of_size(each), first};
   }
   /// `count` pieces as equal as possible, the longer ones first.
   static Pieces split(View<Word> words, Rank count) {
-    return {words, words.size() / count, words.size() % count, 0};
+    return {words, Shares(words.size(), count), 0};
   }
 
   /// The pieces of `count` neighbouring ranks.
@@ -49,13 +50,11 @@ class Pieces {
   }
 
  private:
-  Pieces(View<Word> words, Count each, Count longer, Rank first)
-      : words_(words), each_(each), longer_(longer), first_(first) {}
-  Count start(Rank rank) const { return (rank - first_) * each_ + std::min<Count>(rank, longer_); }
+  Pieces(View<Word> words, Shares shares, Rank first) : words_(words), shares_(shares), first_(first) {}
+  Count start(Rank rank) const { return shares_.first(rank - first_); }
 
   View<Word> words_;
-  Count each_;
-  Count longer_;
+  Shares shares_;
   Rank first_;
 };
 

@@ -11,7 +11,10 @@ class Shares {
  public:
   Shares(Count n, Rank p) : least_(n / p), longer_(n % p) {}
 
-  Count size(Rank rank) const { return least_ + (rank < longer_ ? 1 : 0); }
+  /// Runs of `size` items each, however many.
+ static Shares of_size(Count size) { return {size, 1}; }
+
+ Count size(Rank rank) const { return least_ + (rank < longer_ ? 1 : 0); }
   Count first(Rank rank) const { return least_ * rank + std::min<Count>(rank, longer_); }
   Count largest() const { return size(0); }
   template <class T>

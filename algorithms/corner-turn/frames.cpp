@@ -61,12 +61,7 @@ std::vector<Complex> read_frames(const Value& input, Shape shape, Count frames,
     const Value& written = input_list(input, shape.rows, "input")[row];
     const std::string place = fmt::format("input[{}]", row);
     input_list(written, shape.columns, place);
-    try {
-      std::ranges::copy(read_signal(written, shape.columns, seed), &points[row * shape.columns]);
-    } catch (const InputError& error) {
-      // It names a position in the row as one in the whole input.
-      throw InputError(place + std::string(error.what()).substr(std::string_view("input").size()));
-    }
+    std::ranges::copy(read_signal(written, shape.columns, seed, place), &points[row * shape.columns]);
   }
   return points;
 }

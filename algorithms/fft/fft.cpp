@@ -33,14 +33,14 @@ class Indices {
   std::vector<Count> high_;
 };
 
-Complex read_point(const Value& point, Count position) {
+Complex read_point(const Value& point, const std::string& place, Count position) {
   const bool is_pair = point.is_list() && point.list().size() == 2;
   const Value& real = is_pair ? point.list()[0] : point;
   const Value imaginary = is_pair ? point.list()[1] : Value(0);
   if (!real.is_number() || !imaginary.is_number() ||
       std::abs(real.number()) + std::abs(imaginary.number()) > 1e100) {
     throw InputError(
-        fmt::format("input[{}]: expected a number or [re, im], below 1e100, but found {}", position,
+        fmt::format("{}[{}]: expected a number or [re, im], below 1e100, but found {}", place, position,
                     quote(point)));
   }
   return {real.number(), imaginary.number()};
@@ -48,12 +48,12 @@ Complex read_point(const Value& point, Count position) {
 
 }  // namespace
 
-std::vector<Complex> read_signal(const Value& input, Count count, std::uint64_t seed) {
+std::vector<Complex> read_signal(const Value& input, Count count, std::uint64_t seed, const std::string& place) {
   std::vector<Complex> signal;
   signal.reserve(count);
   if (!input.is_null()) {
-    for (const Value& point : input_list(input, count, "input")) {
-      signal.push_back(read_point(point, signal.size()));
+    for (const Value& point : input_list(input, count, place)) {
+      signal.push_back(read_point(point, place, signal.size()));
     }
   }
   for (Random random(seed); signal.size() < count;) {
