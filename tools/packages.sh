@@ -7,7 +7,7 @@ build_packages=(
   libfmt-dev libmuparser-dev libkissfft-dev libpugixml-dev libjs-chart.js libcpp-httplib-dev pkgconf
 )
 # shellcheck disable=SC2034
-test_packages=(catch2 git python3-jsonschema dpkg-dev file)
+test_packages=(procps catch2 git python3-jsonschema dpkg-dev file)
 # shellcheck disable=SC2034
 lint_packages=(git clang-19 clang-format-19 clang-tidy-19 shellcheck)
 

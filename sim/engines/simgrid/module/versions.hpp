@@ -69,7 +69,7 @@ void set_bandwidth_factor(sg::NetZone& root, const Callback& callback) {
 }
 
 inline void add_actor(sg::Host& host, const std::function<void()>& code) {
-  host.add_actor("actor", code);
+  sg::Engine::add_actor("actor", &host, code);
 }
 
 inline sg::NetZone* add_star_zone(sg::NetZone& root, const std::string& name) {
