@@ -33,7 +33,7 @@ class EventQueue {
       if (due.empty()) {
         due.swap(bucket);
       } else {
-        due.insert(due.end(), bucket.begin(), bucket.end());
+        std::ranges::copy(bucket, std::back_inserter(due));
         bucket.clear();
       }
       buckets_.release(heap_.back().second);

@@ -1,5 +1,6 @@
 #include "sim/run/packing.hpp"
 
+#include <array>
 #include <cstdint>
 #include <cstring>
 
@@ -37,6 +38,19 @@ std::string_view take_text(std::string_view& bytes) {
   return text;
 }
 
+/// The runs of a sweep repeat the same few names and formulas, so recent ones are stored once.
+Value shared_text(std::string_view text) {
+  if (text.size() > 512) {
+    return text;
+  }
+  thread_local std::array<Value, 512> recent;
+  Value& known = recent.at(std::hash<std::string_view>{}(text) % recent.size());
+  if (!known.is_text() || known.text() != text) {
+    known = text;
+  }
+  return known;
+}
+
 }  // namespace
 
 void pack(const Value& value, std::string& bytes) {
@@ -72,7 +86,7 @@ Value unpack(std::string_view& bytes) {
     case Kind::number:
       return take<double>(bytes);
     case Kind::text:
-      return take_text(bytes);
+      return shared_text(take_text(bytes));
     case Kind::list: {
       Value::List items(take<std::uint32_t>(bytes));
       for (Value& item : items) {

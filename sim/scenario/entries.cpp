@@ -29,7 +29,17 @@ Value located(const Value& paths, const std::string& folder) {
     }
     return all;
   }
-  return paths.is_text() ? Value((std::filesystem::path(folder) / paths.text()).string()) : paths;
+  if (!paths.is_text()) {
+    return paths;
+  }
+  namespace fs = std::filesystem;
+  fs::path path = fs::path(folder) / paths.text();
+  // "scenarios/../platforms" reads better as "platforms", which it is unless the first is a link.
+  std::error_code is_missing;
+  if (fs::equivalent(path, path.lexically_normal(), is_missing)) {
+    path = path.lexically_normal();
+  }
+  return path.string();
 }
 
 const std::vector<Parameter>& parameters_of(const Catalogue& catalogue, std::string_view key,

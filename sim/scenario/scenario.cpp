@@ -7,6 +7,7 @@
 #include "sim/model/files.hpp"
 #include "sim/model/json.hpp"
 #include "sim/model/text.hpp"
+#include "sim/scenario/keys.hpp"
 #include "sim/scenario/values.hpp"
 
 namespace isocube {
@@ -26,6 +27,12 @@ Scenario read_scenario(const std::string& path) {
   if (!document.is_object()) {
     throw InputError(fmt::format("{}: a scenario is one JSON object in braces, but this is {}",
                                  path, quote(document)));
+  }
+  // A null is how spreadsheets and scripts write a number that went missing.
+  for (const auto& [key, value] : document.members()) {
+    if (const Parameter* known = find_parameter(point_keys(), key); known != nullptr && known->is_numeric() && value.is_null()) {
+      throw InputError(fmt::format("{}: {}: it is null; give it a number, or leave the key out", path, key));
+    }
   }
   return {.document = document, .folder = std::filesystem::path(path).parent_path()};
 }

@@ -122,6 +122,9 @@ Value::List swept_values(const Parameter& parameter, std::string_view key, const
   Value::List values;
   for (const Value& item :
        is_one_value(parameter, written) ? Value::List{written} : written.list()) {
+    if (item.is_null() && written.is_list() && parameter.is_numeric()) {
+      throw InputError(fmt::format("{}: its list holds a null; give a number there, or remove it", key));
+    }
     const bool is_range = parameter.is_numeric() && item.is_object();
     for (const Value& each :
          is_range ? about(key, [&] { return values_of_range(item); }) : Value::List{item}) {

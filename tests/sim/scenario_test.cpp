@@ -129,7 +129,8 @@ TEST_CASE("bad input is refused with its key and the mend") {
       {"'t_s': 1e200", "t_s: it must be at most"},
       {"'t_s': 'NaN'", "unknown name"},
       {"'t_s': true", "t_s: expected a number"},
-      {"'t_s': []", "t_s: the list is empty"},
+      {"'t_s': [1, null]", "t_s: its list holds a null"},
+{"'t_s': []", "t_s: the list is empty"},
       {"'t_s': 1, 't_s': 2", "given twice"},
       {"'n': '1,000'", "without commas"},
       {"'n': 'p=4'", "write == to compare"},
@@ -197,7 +198,7 @@ TEST_CASE("a fit recovers the costs behind ping-pong times") {
       scratch.write("osu.txt",
                     "\xef\xbb\xbf# OSU MPI Latency Test v7.0\r\n# Size   Latency (us)\r\n0  "
                     "2.00\r\n1000\t3.00\r\n4000  6.00\r\n8000 99\r\n");
-  const std::string csv = scratch.write("two.csv", "bytes,time (ms)\n0,0.002\n1000,0.003\n");
+  const std::string csv = scratch.write("two.csv", "time (ms),bytes\r0.002,0\r0.003,1000\r");
   for (const std::string& machine :
        {fmt::format("{{'fit': '{}', 'to': '4kB'}}", osu), fmt::format("{{'fit': '{}'}}", csv)}) {
     const Value results = study(exchange("'n': 500, 'machine': " + machine));
@@ -209,7 +210,8 @@ TEST_CASE("a fit recovers the costs behind ping-pong times") {
   };
   CHECK(contains(refused("1 2,5\n2 3,5\n"), "bad.txt: line 1: expected a size"));
   CHECK(contains(refused("# Size  Bandwidth (MB/s)\n1 2\n2 4\n"), "bandwidths, not times"));
-  CHECK(contains(refused("8 1.5\n"), "two different sizes"));
+  CHECK(contains(refused("1,2.5\n1,024,3.5\n"), "line 2"));
+ CHECK(contains(refused("8 1.5\n"), "two different sizes"));
 }
 
 }  // namespace isocube::test
