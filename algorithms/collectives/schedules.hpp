@@ -50,7 +50,8 @@ class Pieces {
   }
 
  private:
-  Pieces(View<Word> words, Shares shares, Rank first) : words_(words), shares_(shares), first_(first) {}
+  Pieces(View<Word> words, Shares shares, Rank first)
+      : words_(words), shares_(shares), first_(first) {}
   Count start(Rank rank) const { return shares_.first(rank - first_); }
 
   View<Word> words_;

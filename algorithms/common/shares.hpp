@@ -12,9 +12,9 @@ class Shares {
   Shares(Count n, Rank p) : least_(n / p), longer_(n % p) {}
 
   /// Runs of `size` items each, however many.
- static Shares of_size(Count size) { return {size, 1}; }
+  static Shares of_size(Count size) { return {size, 1}; }
 
- Count size(Rank rank) const { return least_ + (rank < longer_ ? 1 : 0); }
+  Count size(Rank rank) const { return least_ + (rank < longer_ ? 1 : 0); }
   Count first(Rank rank) const { return least_ * rank + std::min<Count>(rank, longer_); }
   Count largest() const { return size(0); }
   template <class T>

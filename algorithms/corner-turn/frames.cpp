@@ -61,7 +61,8 @@ std::vector<Complex> read_frames(const Value& input, Shape shape, Count frames,
     const Value& written = input_list(input, shape.rows, "input")[row];
     const std::string place = fmt::format("input[{}]", row);
     input_list(written, shape.columns, place);
-    std::ranges::copy(read_signal(written, shape.columns, seed, place), &points[row * shape.columns]);
+    std::ranges::copy(read_signal(written, shape.columns, seed, place),
+                      &points[row * shape.columns]);
   }
   return points;
 }

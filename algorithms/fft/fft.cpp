@@ -39,16 +39,16 @@ Complex read_point(const Value& point, const std::string& place, Count position)
   const Value imaginary = is_pair ? point.list()[1] : Value(0);
   if (!real.is_number() || !imaginary.is_number() ||
       std::abs(real.number()) + std::abs(imaginary.number()) > 1e100) {
-    throw InputError(
-        fmt::format("{}[{}]: expected a number or [re, im], below 1e100, but found {}", place, position,
-                    quote(point)));
+    throw InputError(fmt::format("{}[{}]: expected a number or [re, im], below 1e100, but found {}",
+                                 place, position, quote(point)));
   }
   return {real.number(), imaginary.number()};
 }
 
 }  // namespace
 
-std::vector<Complex> read_signal(const Value& input, Count count, std::uint64_t seed, const std::string& place) {
+std::vector<Complex> read_signal(const Value& input, Count count, std::uint64_t seed,
+                                 const std::string& place) {
   std::vector<Complex> signal;
   signal.reserve(count);
   if (!input.is_null()) {

@@ -33,7 +33,8 @@ class FftProgram : public Program {
 };
 
 /// `count` complex values: those of `input`, each a number or [re, im], or else seeded ones.
-std::vector<Complex> read_signal(const Value& input, Count count, std::uint64_t seed, const std::string& place = "input");
+std::vector<Complex> read_signal(const Value& input, Count count, std::uint64_t seed,
+                                 const std::string& place = "input");
 /// The reverse.
 Value show_signal(std::span<const Complex> points);
 

@@ -23,7 +23,9 @@ class Builder final : public Json::json_sax_t {
   bool null() override { return add(Value()); }
   bool boolean(bool flag) override { return add(flag); }
   /// Only numbers with a minus sign come here, and a BPC vector tells -0 from 0.
- bool number_integer(std::int64_t number) override { return number == 0 ? add(-0.0) : add_whole(number); }
+  bool number_integer(std::int64_t number) override {
+    return number == 0 ? add(-0.0) : add_whole(number);
+  }
   bool number_unsigned(std::uint64_t number) override { return add_whole(number); }
   bool number_float(double number, const std::string& /*text*/) override { return add(number); }
   bool string(std::string& text) override { return add(std::move(text)); }
@@ -95,7 +97,8 @@ class Builder final : public Json::json_sax_t {
 Json convert(const Value& value) {
   if (value.is_number()) {
     const double number = value.number();
-    const bool whole = number == std::floor(number) && std::abs(number) < 0x1p63 && (number != 0 || !std::signbit(number));
+    const bool whole = number == std::floor(number) && std::abs(number) < 0x1p63 &&
+                       (number != 0 || !std::signbit(number));
     return whole ? Json(static_cast<std::int64_t>(number)) : Json(number);
   }
   if (value.is_list()) {

@@ -51,7 +51,8 @@ class MeasurementReader {
   void read(std::string_view line) {
     const std::vector<std::string> fields = fields_of(line);
     const bool is_comment = fields.empty() || fields[0].starts_with('#');
-    if (measurements_.empty() && (is_comment || std::isdigit(static_cast<unsigned char>(fields[0][0])) == 0)) {
+    if (measurements_.empty() &&
+        (is_comment || std::isdigit(static_cast<unsigned char>(fields[0][0])) == 0)) {
       read_heading(line);
     } else if (!is_comment) {
       read_measurement(fields, line);
@@ -70,9 +71,12 @@ class MeasurementReader {
   /// A heading such as "Size  Latency (us)" or "time_ms,bytes" gives the unit and the order.
   void read_heading(std::string_view heading) {
     std::string words = lower_case(heading);
-    std::ranges::replace_if(words, [](char c) { return std::string_view("()[]_,;\t\"").find(c) != std::string_view::npos; }, ' ');
+    std::ranges::replace_if(
+        words,
+        [](char c) { return std::string_view("()[]_,;\t\"").find(c) != std::string_view::npos; },
+        ' ');
     const std::size_t size_at = std::min(words.find("size"), words.find("bytes"));
-    if (size_at != std::string::npos ) {
+    if (size_at != std::string::npos) {
       const std::size_t time_at = std::min(words.find("time"), words.find("latency"));
       time_is_first_ = time_at == words.find_first_not_of("# ") && time_at < size_at;
     }
@@ -80,8 +84,15 @@ class MeasurementReader {
       if (word.ends_with("b/s") || word.ends_with("bps")) {
         throw InputError("these are bandwidths, not times; fit the output of osu_latency");
       }
-      for (const auto& [name, seconds] : {std::pair("s", 1.0), {"sec", 1.0}, {"seconds", 1.0}, {"ms", 1e-3}, {"us", 1e-6},
-                                          {"usec", 1e-6}, {"\u00b5s", 1e-6}, {"\u03bcs", 1e-6}, {"ns", 1e-9}}) {
+      for (const auto& [name, seconds] : {std::pair("s", 1.0),
+                                          {"sec", 1.0},
+                                          {"seconds", 1.0},
+                                          {"ms", 1e-3},
+                                          {"us", 1e-6},
+                                          {"usec", 1e-6},
+                                          {"\u00b5s", 1e-6},
+                                          {"\u03bcs", 1e-6},
+                                          {"ns", 1e-9}}) {
         unit_ = word == name ? seconds : unit_;
       }
     }
@@ -90,7 +101,8 @@ class MeasurementReader {
   void read_measurement(const std::vector<std::string>& fields, std::string_view line) {
     columns_ = measurements_.empty() ? fields.size() : columns_;
     // In "1,2,5" the second comma may be a decimal one.
-    const bool is_ambiguous = fields.size() > 2 && line.find_first_of(" \t;.") == std::string_view::npos;
+    const bool is_ambiguous =
+        fields.size() > 2 && line.find_first_of(" \t;.") == std::string_view::npos;
     if (fields.size() >= 2 && fields.size() == columns_ && !is_ambiguous) {
       const double bytes = number_in(fields[time_is_first_ ? 1 : 0]).value_or(-1);
       const Time time = number_in(fields[time_is_first_ ? 0 : 1]).value_or(0);
@@ -101,7 +113,8 @@ class MeasurementReader {
     }
     throw InputError(fmt::format(
         "expected a size in whole bytes and then a time above 0, with a point for decimals and no "
-        "commas in a number, but found {}", quote(line)));
+        "commas in a number, but found {}",
+        quote(line)));
   }
 
   std::vector<Measurement> measurements_;
@@ -110,10 +123,12 @@ class MeasurementReader {
   std::size_t columns_ = 0;
 };
 
-std::vector<Measurement> read_measurements(const std::string& text, std::optional<Time> given_unit) {
+std::vector<Measurement> read_measurements(const std::string& text,
+                                           std::optional<Time> given_unit) {
   MeasurementReader reader;
   Count number = 0;
-  for (const std::string_view line : split(text, text.find('\n') == std::string::npos ? '\r' : '\n')) {
+  for (const std::string_view line :
+       split(text, text.find('\n') == std::string::npos ? '\r' : '\n')) {
     about(fmt::format("line {}", ++number), [&] { reader.read(trimmed(line)); });
   }
   return reader.measurements(given_unit);

@@ -30,8 +30,10 @@ Scenario read_scenario(const std::string& path) {
   }
   // A null is how spreadsheets and scripts write a number that went missing.
   for (const auto& [key, value] : document.members()) {
-    if (const Parameter* known = find_parameter(point_keys(), key); known != nullptr && known->is_numeric() && value.is_null()) {
-      throw InputError(fmt::format("{}: {}: it is null; give it a number, or leave the key out", path, key));
+    if (const Parameter* known = find_parameter(point_keys(), key);
+        known != nullptr && known->is_numeric() && value.is_null()) {
+      throw InputError(
+          fmt::format("{}: {}: it is null; give it a number, or leave the key out", path, key));
     }
   }
   return {.document = document, .folder = std::filesystem::path(path).parent_path()};

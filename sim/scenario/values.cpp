@@ -123,7 +123,8 @@ Value::List swept_values(const Parameter& parameter, std::string_view key, const
   for (const Value& item :
        is_one_value(parameter, written) ? Value::List{written} : written.list()) {
     if (item.is_null() && written.is_list() && parameter.is_numeric()) {
-      throw InputError(fmt::format("{}: its list holds a null; give a number there, or remove it", key));
+      throw InputError(
+          fmt::format("{}: its list holds a null; give a number there, or remove it", key));
     }
     const bool is_range = parameter.is_numeric() && item.is_object();
     for (const Value& each :

@@ -33,8 +33,9 @@ class SizeSearch {
   Value row_for(double target, const std::string& own_theta) {
     const std::optional<Count> stop = least_size(target, Source::simulation);
     const bool is_found = stop && !is_too_costly(*stop) && run_at(*stop).has("efficiency");
-    const bool gave_up = stop && is_too_costly(*stop) ;
-    const Count shown = gave_up ? sizes_.previous(*stop) : stop.value_or(sizes_.least() ? sizes_.most() : 1);
+    const bool gave_up = stop && is_too_costly(*stop);
+    const Count shown =
+        gave_up ? sizes_.previous(*stop) : stop.value_or(sizes_.least() ? sizes_.most() : 1);
     Value row = probe_.inputs_at(static_cast<double>(shown));
     row.set("target", target);
     row.set("n", is_found ? Value(shown) : Value());
@@ -59,10 +60,12 @@ class SizeSearch {
  private:
   const Value& run_at(Count n) { return probe_.run_at(static_cast<double>(n)); }
 
-  /// A search makes dozens of runs, which an algorithm that always carries its data really performs.
+  /// A search makes dozens of runs, which an algorithm that always carries its data really
+  /// performs.
   bool is_too_costly(Count n) const {
     const Point point = probe_.point_at(static_cast<double>(n));
-    return !point.skipped && point.algorithm->data == Algorithm::Data::always && n != sizes_.least() &&
+    return !point.skipped && point.algorithm->data == Algorithm::Data::always &&
+           n != sizes_.least() &&
            Formulas(point).evaluate_if_given(point.algorithm->serial).value_or(0) > 2e7;
   }
 
@@ -70,7 +73,8 @@ class SizeSearch {
   std::optional<Count> least_size(double target, Source source) {
     return sizes_.first_where([&](Count n) {
       const auto size = static_cast<double>(n);
-      return is_too_costly(n) || !probe_.time_at(size, source) || reaches(probe_.efficiency_at(size, source), target);
+      return is_too_costly(n) || !probe_.time_at(size, source) ||
+             reaches(probe_.efficiency_at(size, source), target);
     });
   }
 
@@ -134,8 +138,10 @@ class SizeSearch {
     if (!run.has("efficiency")) {
       return "it has no serial cost, and so no efficiency";
     }
-    return fmt::format("no n up to {} reaches it; the efficiency there is {}",
-                       gave_up ? fmt::format("{}, where a search with real data stops,", n) : "2^60", rounded_number(run["efficiency"].number(), 4));
+    return fmt::format(
+        "no n up to {} reaches it; the efficiency there is {}",
+        gave_up ? fmt::format("{}, where a search with real data stops,", n) : "2^60",
+        rounded_number(run["efficiency"].number(), 4));
   }
 
   Probe probe_;

@@ -130,7 +130,7 @@ TEST_CASE("bad input is refused with its key and the mend") {
       {"'t_s': 'NaN'", "unknown name"},
       {"'t_s': true", "t_s: expected a number"},
       {"'t_s': [1, null]", "t_s: its list holds a null"},
-{"'t_s': []", "t_s: the list is empty"},
+      {"'t_s': []", "t_s: the list is empty"},
       {"'t_s': 1, 't_s': 2", "given twice"},
       {"'n': '1,000'", "without commas"},
       {"'n': 'p=4'", "write == to compare"},
@@ -211,7 +211,7 @@ TEST_CASE("a fit recovers the costs behind ping-pong times") {
   CHECK(contains(refused("1 2,5\n2 3,5\n"), "bad.txt: line 1: expected a size"));
   CHECK(contains(refused("# Size  Bandwidth (MB/s)\n1 2\n2 4\n"), "bandwidths, not times"));
   CHECK(contains(refused("1,2.5\n1,024,3.5\n"), "line 2"));
- CHECK(contains(refused("8 1.5\n"), "two different sizes"));
+  CHECK(contains(refused("8 1.5\n"), "two different sizes"));
 }
 
 }  // namespace isocube::test

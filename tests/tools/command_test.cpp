@@ -40,10 +40,10 @@ TEST_CASE("--engine both gives a run for each engine, and their difference") {
 
 TEST_CASE("bad input gets status 2 and one line that names the file") {
   const Scratch scratch;
-  for (const char* text :
-       {"{\"algorithm\": ", "[1]", "", R"({"ts": 1})",
-        R"({"algorithm": "fft-transpose", "p": 6, "n": 64})",
-        R"({"algorithm": "fft-transpose", "p": 4, "n": 64, "t_w": -1})", R"({"algorithm": "barrier", "p": 4, "t_s": null})", R"({"a": 1,})"}) {
+  for (const char* text : {"{\"algorithm\": ", "[1]", "", R"({"ts": 1})",
+                           R"({"algorithm": "fft-transpose", "p": 6, "n": 64})",
+                           R"({"algorithm": "fft-transpose", "p": 4, "n": 64, "t_w": -1})",
+                           R"({"algorithm": "barrier", "p": 4, "t_s": null})", R"({"a": 1,})"}) {
     const Outcome outcome = shell("isocube run " + scratch.write("bad.json", text));
     INFO(text << ": " << outcome.err);
     CHECK(outcome.status == 2);

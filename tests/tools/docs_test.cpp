@@ -19,7 +19,8 @@ namespace fs = std::filesystem;
 std::vector<fs::path> pages(bool with_lessons = false) {
   std::vector<fs::path> all{source_path("README.md")};
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(source_path("docs"))) {
-    if (entry.path().extension() == ".md" && (with_lessons || entry.path().parent_path().filename() == "docs")) {
+    if (entry.path().extension() == ".md" &&
+        (with_lessons || entry.path().parent_path().filename() == "docs")) {
       all.push_back(entry.path());
     }
   }
@@ -27,9 +28,11 @@ std::vector<fs::path> pages(bool with_lessons = false) {
 }
 
 /// Every stretch of `text` between `opening` and the next `closing`.
-std::vector<std::string> stretches(std::string_view text, std::string_view opening, std::string_view closing) {
+std::vector<std::string> stretches(std::string_view text, std::string_view opening,
+                                   std::string_view closing) {
   std::vector<std::string> found;
-  for (std::size_t at = text.find(opening); at != std::string_view::npos; at = text.find(opening, at)) {
+  for (std::size_t at = text.find(opening); at != std::string_view::npos;
+       at = text.find(opening, at)) {
     at += opening.size();
     found.emplace_back(text.substr(at, text.find(closing, at) - at));
   }
@@ -40,7 +43,9 @@ std::set<std::string> anchors_of(const fs::path& page) {
   std::set<std::string> anchors;
   for (const std::string& heading : stretches(read_text_file(page), "# ", "\n")) {
     std::string anchor = lower_case(heading);
-    std::erase_if(anchor, [](char c) { return std::string_view("`,?.:'()").find(c) != std::string_view::npos; });
+    std::erase_if(anchor, [](char c) {
+      return std::string_view("`,?.:'()").find(c) != std::string_view::npos;
+    });
     std::ranges::replace(anchor, ' ', '-');
     anchors.insert(anchor);
   }
@@ -58,7 +63,9 @@ TEST_CASE("every documented isocube command runs") {
       if (!block.starts_with("isocube ") || block.find("isocube serve") != std::string::npos) {
         continue;
       }
-      const Outcome outcome = shell(fmt::format("set -e; ln -sf \"$PWD\"/{{scenarios,platforms}} {0}; cd {0}\n{1}", scratch.path(), block));
+      const Outcome outcome =
+          shell(fmt::format("set -e; ln -sf \"$PWD\"/{{scenarios,platforms}} {0}; cd {0}\n{1}",
+                            scratch.path(), block));
       INFO(page << ":\n" << block << outcome.err);
       CHECK(outcome.status == 0);
       ++commands;
@@ -117,8 +124,9 @@ TEST_CASE("the reference page of algorithms is not stale") {
 }
 
 TEST_CASE("each part of the code includes only the parts before it") {
-  const std::vector<std::string> parts{"sim/model", "sim/runtime", "sim/engines", "sim/trace", "sim/run/", "sim/scenario",
-                                       "sim/study", "platforms", "tools", "tests"};
+  const std::vector<std::string> parts{"sim/model", "sim/runtime",  "sim/engines", "sim/trace",
+                                       "sim/run/",  "sim/scenario", "sim/study",   "platforms",
+                                       "tools",     "tests"};
   const auto forbid = [](const std::string& included, const std::string& folder) {
     const Outcome found = shell(fmt::format("grep -rn '#include .{}' {}", included, folder));
     INFO(found.out);

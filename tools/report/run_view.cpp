@@ -92,6 +92,8 @@ class RunView final : public Recorder {
     }
   }
 
+  bool needs_idle_steps() const override { return states_ != nullptr; }
+
   void conclude(const Totals& totals, Value& run) override {
     Value view =
         Value::Object{{"timeline", timeline_.describe(totals)}, {"traffic", traffic_.describe()}};

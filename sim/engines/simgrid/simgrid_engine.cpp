@@ -2,7 +2,6 @@
 
 #include <dlfcn.h>
 #include <fmt/core.h>
-
 #include <unistd.h>
 
 #include <algorithm>
@@ -32,9 +31,11 @@ const SimgridModule& load_module() {
 /// SimGrid reads only files.
 class TemporaryFile {
  public:
-  explicit TemporaryFile(std::string_view text) : path_(std::filesystem::temp_directory_path() / "isocube-XXXXXX") {
+  explicit TemporaryFile(std::string_view text)
+      : path_(std::filesystem::temp_directory_path() / "isocube-XXXXXX") {
     const int descriptor = mkstemp(path_.data());
-    const bool is_written = descriptor >= 0 && write(descriptor, text.data(), text.size()) == std::ssize(text);
+    const bool is_written =
+        descriptor >= 0 && write(descriptor, text.data(), text.size()) == std::ssize(text);
     if (!is_written || close(descriptor) != 0) {
       const int cause = errno;
       unlink(path_.c_str());
@@ -78,7 +79,8 @@ auto load_file(const std::string& path, bool keeps_corrections, const Load& load
   const std::string xml = keeps_corrections ? original : without_bandwidth_factor(original);
   std::optional<TemporaryFile> copy;
   const bool is_unchanged = xml == original && xml.size() == std::filesystem::file_size(path);
-  const std::string given = is_unchanged ? std::filesystem::path(path).filename().string() : copy.emplace(xml).path();
+  const std::string given =
+      is_unchanged ? std::filesystem::path(path).filename().string() : copy.emplace(xml).path();
   const std::filesystem::path before = std::filesystem::current_path();
   std::filesystem::current_path(std::filesystem::absolute(path).parent_path());
   try {
@@ -98,11 +100,12 @@ auto load_file(const std::string& path, bool keeps_corrections, const Load& load
 
 std::unique_ptr<Engine> make_simgrid_engine(const Machine& machine) {
   if (machine.file) {
-    return load_file(machine.file->path, !machine.file->model.empty(), [&](const std::string& path) {
-      PlatformFile file = *machine.file;
-      file.path = path;
-      return load_module().open(machine, file);
-    });
+    return load_file(machine.file->path, !machine.file->model.empty(),
+                     [&](const std::string& path) {
+                       PlatformFile file = *machine.file;
+                       file.path = path;
+                       return load_module().open(machine, file);
+                     });
   }
   // The runtime slows the nodes.
   Machine healthy = machine;
@@ -113,9 +116,8 @@ std::unique_ptr<Engine> make_simgrid_engine(const Machine& machine) {
         "with all ports, this network is too large for the simgrid engine; use --engine native");
   }
   const TemporaryFile file(platform.text);
- return load_module().open(machine, {.path = file.path(),
-                                      .hosts = std::move(platform.hosts),
-                                      .usual = platform.usual});
+  return load_module().open(
+      machine, {.path = file.path(), .hosts = std::move(platform.hosts), .usual = platform.usual});
 }
 
 std::vector<std::string> list_simgrid_hosts(const std::string& path) {

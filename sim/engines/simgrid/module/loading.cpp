@@ -39,9 +39,8 @@ void configure(const std::string& model) {
   sg::Engine::set_config("network/model:" + (model.empty() ? "CM02" : model));
   if (model.empty()) {
     // The runtime waits out the latency. Left to SimGrid, it would also weight the sharing.
-    for (const char* option :
-         {"network/latency-factor:0", "network/weight-S:0",
-          "network/crosstraffic:0", "network/TCP-gamma:1e300"}) {
+    for (const char* option : {"network/latency-factor:0", "network/weight-S:0",
+                               "network/crosstraffic:0", "network/TCP-gamma:1e300"}) {
       sg::Engine::set_config(option);
     }
   }
