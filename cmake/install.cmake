@@ -5,11 +5,16 @@ set(modules ${CMAKE_INSTALL_LIBDIR}/isocube)
 set(data ${CMAKE_INSTALL_DATADIR}/isocube)
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/isocube)
 
-# One RPATH serves the installed command and the built one, which stands beside its modules.
+# The built command stands beside its modules, and the installed one finds them from where it is.
+# $ORIGIN needs /proc, so the absolute folders follow. CMake's own change of RPATH would leave an
+# empty entry in the built command, which means the current folder.
 file(RELATIVE_PATH to_modules ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/isocube)
-set_target_properties(isocube PROPERTIES BUILD_WITH_INSTALL_RPATH ON
-                      INSTALL_RPATH "$ORIGIN/${to_modules};$ORIGIN")
+set(installed_rpath "$ORIGIN/${to_modules}:/usr/${modules}")
+set(built_rpath "$ORIGIN:${PROJECT_BINARY_DIR}:${installed_rpath}")
+set_target_properties(isocube PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "${built_rpath}")
 install(TARGETS isocube)
+install(CODE "file(RPATH_CHANGE FILE \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${CMAKE_INSTALL_BINDIR}/isocube\"
+                   OLD_RPATH [[${built_rpath}]] NEW_RPATH [[${installed_rpath}]])")
 install(TARGETS isocube_simgrid LIBRARY DESTINATION ${modules})
 
 # A link beside the modules leads any program that links the library to the shipped scenarios.

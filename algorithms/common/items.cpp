@@ -77,7 +77,7 @@ void fill_seeded(View<Word> words, std::uint64_t seed) {
   }
 }
 
-const Value::List& input_list(const Value& value, Count length, const std::string& place) {
+const Value::List& input_list(const Value& value, Count length, std::string_view place) {
   if (!value.is_list() || value.list().size() != length) {
     throw InputError(fmt::format(
         "{}: expected a list of {} entries, but found {}", place, length,

@@ -45,7 +45,7 @@ class Items {
 void fill_seeded(View<Word> words, std::uint64_t seed);
 
 /// The list at `place` in the input. Throws InputError unless it has `length` entries.
-const Value::List& input_list(const Value& value, Count length, const std::string& place);
+const Value::List& input_list(const Value& value, Count length, std::string_view place);
 
 /// How many words an entry of the input has: its length if it is a list, and otherwise 1.
 Count words_in(const Value& block);
