@@ -21,9 +21,7 @@ struct Group {
   Rank count = 1;
 
   Rank global(Rank rank) const { return first + rank * stride; }
-  Rank local(Rank global_rank) const {
-    return stride == 1 ? global_rank - first : (global_rank - first) / stride;
-  }
+  Rank local(Rank global_rank) const { return (global_rank - first) / stride; }
   bool operator==(const Group&) const = default;
 };
 
@@ -51,10 +49,8 @@ struct [[nodiscard]] Wait {
 };
 
 struct [[nodiscard]] WaitForArrival : Wait {
-  const Group* group;
-
   Arrival await_resume() const noexcept {
-    return {.source = group->local(sleeper->last_source), .words = sleeper->last_words};
+    return {.source = sleeper->last_source, .words = sleeper->last_words};
   }
 };
 

@@ -214,11 +214,12 @@ Wait Node::send(Rank to, const Payload& message, Tag tag) const {
 WaitForArrival Node::receive(Rank from, const Payload& room, Tag tag) const {
   Sleeper& sleeper = runtime_->sleeper(self());
   ++sleeper.blockers;
+  sleeper.last_source = from;
   runtime_->post_receive(*this, from, room, tag, {});
   if (runtime_->observed_) {
     runtime_->note_block(self());
   }
-  return {{&sleeper}, &group_};
+  return {{&sleeper}};
 }
 
 WaitForArrival Node::send_receive(Rank to, const Payload& message, Rank from, const Payload& room,
@@ -226,12 +227,13 @@ WaitForArrival Node::send_receive(Rank to, const Payload& message, Rank from, co
   Runtime& runtime = *runtime_;
   Sleeper& sleeper = runtime.sleeper(self());
   sleeper.blockers += 2;
+  sleeper.last_source = from;
   runtime.post_send(*this, to, message, tag, {});
   runtime.post_receive(*this, from, room, tag, {});
   if (runtime.observed_) {
     runtime.note_block(self());
   }
-  return {{&sleeper}, &group_};
+  return {{&sleeper}};
 }
 
 Ticket Batch::send(Rank to, const Payload& message, Tag tag) {

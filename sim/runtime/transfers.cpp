@@ -45,7 +45,9 @@ void Runtime::tell_receiver(ActivityId id) {
     finish_in_batch(transfer.to, listeners_[id].receiver, transfer,
                     order_of_receive(transfer.from));
   } else {
-    sleeper(transfer.to).last_source = transfer.from;
+    if (sleeper(transfer.to).last_source == any_source) [[unlikely]] {
+      sleeper(transfer.to).last_source = transfer.envelope.group.local(transfer.from);
+    }
     sleeper(transfer.to).last_words = transfer.amount;
     unblock(transfer.to, transfer.path, order_of_receive(transfer.from));
   }

@@ -20,14 +20,31 @@ struct Rate {
   bool is_contended = false;
 };
 
-/// Notices whether any transfer was slowed, on the critical path or off it.
+double processor_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
+
+/// Notices whether any transfer is slowed, and cuts such a run short: some would take minutes.
 class ContentionWatch final : public Recorder {
  public:
-  void on_event(const Event& event) override { seen_ = seen_ || event.spent.contention > 0; }
-  void conclude(const Totals& /*totals*/, Value& run) override { run.set("contended", seen_); }
+  explicit ContentionWatch(Rate& rate) : rate_(rate) {}
+
+  void on_event(const Event& event) override {
+    rate_.is_contended = rate_.is_contended || event.spent.contention > 0;
+    if (event.is_transfer && ++messages_ % 256 == 0 && rate_.is_contended && take_rate() > 0.05) {
+      throw Unrunnable("cut short");
+    }
+  }
+  void conclude(const Totals& /*totals*/, Value& /*run*/) override { take_rate(); }
 
  private:
-  bool seen_ = false;
+  double take_rate() {
+    const double seconds = processor_seconds() - start_ + 1e-6;
+    rate_.messages_a_second = static_cast<double>(messages_) / seconds;
+    return seconds;
+  }
+
+  Rate& rate_;
+  Count messages_ = 0;
+  double start_ = processor_seconds();
 };
 
 Point point_of(const Catalogue& catalogue, const Algorithm& algorithm, const std::string& topology,
@@ -59,7 +76,7 @@ std::optional<Point> largest_point(const Catalogue& catalogue, const Algorithm& 
          Value::List{algorithm.default_n.empty() ? "4*p" : algorithm.default_n, "p", "p^2"}) {
       Point point = point_of(catalogue, algorithm, topology, p, n);
       if (!point.skipped &&
-          Formulas(point).evaluate_if_given(algorithm.messages).value_or(0) <= 1.1e6) {
+          Formulas(point).evaluate_if_given(algorithm.messages).value_or(0) <= 3e5) {
         return point;
       }
     }
@@ -68,27 +85,20 @@ std::optional<Point> largest_point(const Catalogue& catalogue, const Algorithm& 
 }
 
 Rate rate_of(const Point& point) {
-  const Value watched = run_point(point, [](const RunParts&, Recorders& recorders) {
-    recorders.push_back(std::make_unique<ContentionWatch>());
+  Rate rate{.what = fmt::format("{} on {}, p = {}", point.algorithm->name,
+                                to_text(point.problem.settings["platform"]), point.machine.p)};
+  const Value watched = run_point(point, [&rate](const RunParts&, Recorders& recorders) {
+    recorders.push_back(std::make_unique<ContentionWatch>(rate));
   });
-  const std::string what =
-      fmt::format("{} on {}, p = {}", point.algorithm->name,
-                  to_text(point.problem.settings["platform"]), point.machine.p);
-  if (!watched.has("time")) {
-    return {.what = what + ": " + to_text(watched[watched.has("skipped") ? "skipped" : "error"]),
-            .is_contended = true};
-  }
-  double least = never;
-  for (double spent = 0; spent < 0.02;) {
-    const std::clock_t start = std::clock();
+  for (double spent = 0; !rate.is_contended && watched.has("time") && spent < 0.005;) {
+    const double start = processor_seconds();
     run_point(point);
-    const double seconds = static_cast<double>(std::clock() - start + 1) / CLOCKS_PER_SEC;
-    least = std::min(least, seconds);
+    const double seconds = processor_seconds() - start + 1e-6;
+    rate.messages_a_second =
+        std::max(rate.messages_a_second, watched["messages"].number() / seconds);
     spent += seconds;
   }
-  return {.what = what,
-          .messages_a_second = watched["messages"].number() / least,
-          .is_contended = watched["contended"].flag()};
+  return rate;
 }
 
 void report(std::string_view heading, std::vector<Rate> rates, bool is_contended, double headline) {
@@ -130,6 +140,7 @@ void measure_breadth(const Setup& setup) {
     }
     report(heading, rates, false, headline);
     report(heading, rates, true, headline);
+    static_cast<void>(std::fflush(stdout));
   }
 }
 

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <memory>
 #include <new>
+#include <span>
 #include <unordered_map>
 
 #include "sim/model/types.hpp"
@@ -21,6 +22,22 @@ class LinkTable {
   }
 
   std::uint32_t& operator[](LinkId link) { return dense_ ? dense_.get()[link] : find(link); }
+
+  /// Gives the links `number` in turn, and stops with false at one whose number is `taken` or more.
+  [[gnu::always_inline]] bool claim(std::span<const LinkId> links, std::uint32_t taken,
+                                    std::uint32_t number) {
+    std::uint32_t* const dense = dense_.get();
+    if (dense == nullptr) [[unlikely]] {
+      return claim_sparse(links, taken, number);
+    }
+    for (const LinkId link : links) {
+      if (dense[link] >= taken) {
+        return false;
+      }
+      dense[link] = number;
+    }
+    return true;
+  }
 
   void reset(LinkId link) {
     if (dense_) {
@@ -51,6 +68,16 @@ class LinkTable {
     }
   }
   [[gnu::noinline]] std::uint32_t& find(LinkId link) { return sparse_[link]; }
+
+  [[gnu::noinline]] bool claim_sparse(std::span<const LinkId> links, std::uint32_t taken,
+                                      std::uint32_t number) {
+    return std::ranges::all_of(links, [&](LinkId link) {
+      std::uint32_t& held = sparse_[link];
+      const bool is_free = held < taken;
+      held = is_free ? number : held;
+      return is_free;
+    });
+  }
 
   LinkId links_;
   std::unique_ptr<std::uint32_t, Free> dense_;

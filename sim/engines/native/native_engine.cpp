@@ -124,14 +124,9 @@ class NativeEngine final : public Engine {
 
   [[gnu::always_inline]] void start(ActivityId id, State state, std::uint64_t where, Words words) {
     const std::span<const LinkId> links = links_of(state, where);
-    const std::uint32_t first_mark = first_mark_;
-    for (const LinkId link : links) {
-      std::uint32_t& mark = marks_[link];
-      if (mark >= first_mark) [[unlikely]] {
-        start_shared(id, links, words * t_w_);
-        return;
-      }
-      mark = first_mark + id;
+    if (!marks_.claim(links, first_mark_, first_mark_ + id)) [[unlikely]] {
+      start_shared(id, links, words * t_w_);
+      return;
     }
     const Time word_time = uniform_ ? t_w_ : t_w_ / lone_rate(state, where);
     schedule(id, state, now_ + words * word_time, where);
