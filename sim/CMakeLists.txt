@@ -18,4 +18,4 @@ target_link_options(isocube_sim INTERFACE LINKER:--disable-new-dtags
 
 # Vectorised copies of a few fields stall on the narrow stores before them, in the hottest loops.
 isocube_sources(hot_sources runtime engines/native)
-set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
+set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS "-fno-tree-slp-vectorize;$<$<CONFIG:Release>:-O3>")

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,13 @@ struct PathCost {
   bool flow_includes_latency = false;
 };
 
+struct NewFlow {
+  ActivityId id = 0;
+  Rank from = 0;
+  Rank to = 0;
+  Words words = 0;
+};
+
 /// Moves time, and knows nothing of messages or ports. Arguments name nodes, not ranks. Flowing
 /// words share links max-min fairly. Activities start at the time that `advance` last returned,
 /// and each must have something to do.
@@ -34,7 +42,7 @@ class Engine {
   /// The time of one operation; not a number if the machine has no t_c.
   virtual Time operation_time(Rank node) = 0;
 
-  virtual void start_flow(ActivityId id, Rank from, Rank to, Words words) = 0;
+  virtual void start_flows(std::span<const NewFlow> flows) = 0;
   virtual void start_hop(ActivityId id, LinkId link, Words words) = 0;
   /// At most one at a time on a node.
   virtual void start_computation(ActivityId id, Rank node, double operations) = 0;

@@ -21,11 +21,20 @@ struct Post {
   }
   bool has_wildcard() const { return from == any_source || envelope.tag == any_tag; }
   bool matches(const Post& other) const {
-    return is_send != other.is_send &&
-           (from == other.from || from == any_source || other.from == any_source) &&
-           envelope.group == other.envelope.group &&
-           (envelope.tag == other.envelope.tag || envelope.tag == any_tag ||
-            other.envelope.tag == any_tag);
+    return matches(other.is_send, other.from, other.envelope);
+  }
+  bool matches(const Activity& other) const {
+    return matches(other.is(Activity::sent), other.from, other.envelope);
+  }
+
+ private:
+  /// Only a receive can have wildcards.
+  [[gnu::always_inline]] bool matches(bool other_is_send, Rank other_from,
+                                      const Envelope& other) const {
+    return is_send != other_is_send &&
+           (from == other_from || (is_send ? other_from : from) == any_source) &&
+           envelope.group == other.group &&
+           (envelope.tag == other.tag || (is_send ? other.tag : envelope.tag) == any_tag);
   }
 };
 
@@ -77,13 +86,16 @@ class Mailboxes {
   /// Removes and returns the oldest activity at `to` that matches `post`; no_slot if none does.
   [[gnu::always_inline]] ActivityId take(Rank to, const Post& post) {
     std::uint32_t* link = &heads_[to];
+    if (*link == no_slot) {
+      return no_slot;
+    }
     if (is_deep(*link)) [[unlikely]] {
       // A copy, so that the quick path can keep `post` in registers.
       return take_deep(to, Post(post));
     }
     for (; *link != no_slot; link = &activities_[*link].next) {
       const ActivityId id = *link;
-      if (post.matches(Post::of(activities_[id]))) {
+      if (post.matches(activities_[id])) {
         *link = activities_[id].next;
         return id;
       }

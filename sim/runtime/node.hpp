@@ -58,7 +58,8 @@ struct [[nodiscard]] WaitForArrival : Wait {
 /// when it is posted, so an exchange may receive into the buffer that it sends.
 class Node {
  public:
-  Node(Runtime& runtime, Group group, Rank rank) : runtime_(&runtime), group_(group), rank_(rank) {}
+  Node(Runtime& runtime, Group group, Rank rank)
+      : runtime_(&runtime), group_(group), rank_(rank), self_(group.global(rank)) {}
 
   Rank rank() const { return rank_; }
   Rank count() const { return group_.count; }
@@ -110,11 +111,13 @@ class Node {
     return static_cast<Rank>(offset < count() ? offset : offset % count());
   }
   Rank wrapped(Rank rank) const { return rank < count() ? rank : rank - count(); }
-  Rank self() const { return group_.global(rank_); }
+  Rank self() const { return self_; }
 
   Runtime* runtime_;
   Group group_;
   Rank rank_;
+  /// Its rank in the whole machine.
+  Rank self_;
 };
 
 /// Marks steps in which a node has nothing to do, all at once where no one can tell.

@@ -40,6 +40,7 @@ namespace {
   }
 }
 
+template <Runtime::Features features>
 [[gnu::always_inline]] inline void Runtime::post_send(const Node& node, Rank to,
                                                       const Payload& message, Tag tag,
                                                       Listener listener) {
@@ -68,19 +69,21 @@ namespace {
   } else {
     transfer.envelope.group = node.group_;
     transfer.to = receiver;
-    transfer.flags =
-        message.words <= eager_words_ ? Activity::sent | Activity::eager : Activity::sent;
+    transfer.flags = uses<features>(message.words <= eager_words_)
+                         ? Activity::sent | Activity::eager
+                         : Activity::sent;
     mailboxes_.add(receiver, id);
   }
   transfer.amount = message.words;
-  if (data_ || observed_ || listener.batch != nullptr) {
+  if (uses<features>(data_ || observed_) || listener.batch != nullptr) {
     record_send(id, message, listener);
   }
-  if (is_matched || transfer.is(Activity::eager)) {
+  if (is_matched || uses<features>(transfer.is(Activity::eager))) {
     launch(id, processes_[post.from].path);
   }
 }
 
+template <Runtime::Features features>
 [[gnu::always_inline]] inline void Runtime::post_receive(const Node& node, Rank from,
                                                          const Payload& room, Tag tag,
                                                          Listener listener) {
@@ -111,12 +114,12 @@ namespace {
     transfer.flags = Activity::received;
     mailboxes_.add(receiver, id);
   }
-  if (data_ || observed_ || listener.batch != nullptr) {
+  if (uses<features>(data_ || observed_) || listener.batch != nullptr) {
     record_receive(id, post.from, tag, room, listener);
   }
-  if (is_matched && !transfer.is(Activity::eager)) {
+  if (is_matched && !uses<features>(transfer.is(Activity::eager))) {
     launch(id, processes_[receiver].path);
-  } else if (transfer.is(Activity::arrived)) {
+  } else if (uses<features>(transfer.is(Activity::arrived))) {
     deliver_at_once(id);
   }
 }
@@ -201,10 +204,24 @@ void Runtime::deliver_at_once(ActivityId id) {
   activities_.release(id);
 }
 
+template <Runtime::Features features>
+[[gnu::noinline]] Sleeper& Runtime::post_both(const Node& node, Rank to, const Payload& message,
+                                              Rank from, const Payload& room, Tag tag) {
+  Sleeper& blocked = sleeper(node.self());
+  blocked.blockers += 2;
+  blocked.last_source = from;
+  post_send<features>(node, to, message, tag, {});
+  post_receive<features>(node, from, room, tag, {});
+  if (uses<features>(observed_)) {
+    note_block(node.self());
+  }
+  return blocked;
+}
+
 Wait Node::send(Rank to, const Payload& message, Tag tag) const {
   Sleeper& sleeper = runtime_->sleeper(self());
   ++sleeper.blockers;
-  runtime_->post_send(*this, to, message, tag, {});
+  runtime_->post_send<Runtime::Features::any>(*this, to, message, tag, {});
   if (runtime_->observed_) {
     runtime_->note_block(self());
   }
@@ -215,7 +232,7 @@ WaitForArrival Node::receive(Rank from, const Payload& room, Tag tag) const {
   Sleeper& sleeper = runtime_->sleeper(self());
   ++sleeper.blockers;
   sleeper.last_source = from;
-  runtime_->post_receive(*this, from, room, tag, {});
+  runtime_->post_receive<Runtime::Features::any>(*this, from, room, tag, {});
   if (runtime_->observed_) {
     runtime_->note_block(self());
   }
@@ -224,27 +241,22 @@ WaitForArrival Node::receive(Rank from, const Payload& room, Tag tag) const {
 
 WaitForArrival Node::send_receive(Rank to, const Payload& message, Rank from, const Payload& room,
                                   Tag tag) const {
-  Runtime& runtime = *runtime_;
-  Sleeper& sleeper = runtime.sleeper(self());
-  sleeper.blockers += 2;
-  sleeper.last_source = from;
-  runtime.post_send(*this, to, message, tag, {});
-  runtime.post_receive(*this, from, room, tag, {});
-  if (runtime.observed_) {
-    runtime.note_block(self());
-  }
-  return {{&sleeper}};
+  using enum Runtime::Features;
+  return {{runtime_->is_plain_ ? &runtime_->post_both<none>(*this, to, message, from, room, tag)
+                               : &runtime_->post_both<any>(*this, to, message, from, room, tag)}};
 }
 
 Ticket Batch::send(Rank to, const Payload& message, Tag tag) {
   const Ticket ticket = issue_ticket();
-  node_.runtime_->post_send(node_, to, message, tag, {.batch = this, .ticket = ticket});
+  node_.runtime_->post_send<Runtime::Features::any>(node_, to, message, tag,
+                                                    {.batch = this, .ticket = ticket});
   return ticket;
 }
 
 Ticket Batch::receive(Rank from, const Payload& room, Tag tag) {
   const Ticket ticket = issue_ticket();
-  node_.runtime_->post_receive(node_, from, room, tag, {.batch = this, .ticket = ticket});
+  node_.runtime_->post_receive<Runtime::Features::any>(node_, from, room, tag,
+                                                       {.batch = this, .ticket = ticket});
   return ticket;
 }
 

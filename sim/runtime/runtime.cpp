@@ -16,6 +16,9 @@ Runtime::Runtime(const Machine& machine, Engine& engine, const SimulationOptions
       relayed_(machine.switching == Switching::store_and_forward),
       computing_is_free_(machine.costs.t_c == 0.0 && !observed_ && machine.jitter.compute == 0),
       eager_words_(machine.eager_words.value_or(-1)),
+      is_plain_(!observed_ && !data_ && !relayed_ && !machine.eager_words &&
+                machine.placement.empty() && machine.jitter.startup == 0),
+      steps_matter_(observed_ || machine.lockstep),
       unfinished_(machine.p),
       processes_(machine.p),
       tasks_(machine.p),
@@ -34,6 +37,19 @@ Runtime::Runtime(const Machine& machine, Engine& engine, const SimulationOptions
 Runtime::~Runtime() {
   running_ = false;
   tasks_.clear();
+}
+
+[[gnu::always_inline]] inline void Runtime::resume(Rank rank) {
+  last_resumed_ = rank;
+  Sleeper& actor = sleeper(rank);
+  try {
+    std::exchange(actor.handle, {}).resume();
+    if (!actor.handle) {
+      end_node(rank);
+    }
+  } catch (...) {
+    rethrow_located(rank);
+  }
 }
 
 Totals Runtime::run(const Actor& actor) {
@@ -81,17 +97,14 @@ void Runtime::advance() {
   handle_due();
 }
 
-void Runtime::resume(Rank rank) {
-  last_resumed_ = rank;
+/// What is not the actor's own fault goes on as it is.
+void Runtime::rethrow_located(Rank rank) const {
   const auto located = [&](std::string_view what) {
     return ProgramError(
         fmt::format("node {}, step {}: {}", rank, processes_[rank].steps + 1, what));
   };
   try {
-    std::exchange(sleeper(rank).handle, {}).resume();
-    if (!sleeper(rank).handle) {
-      end_node(rank);
-    }
+    throw;
   } catch (const Unrunnable&) {
     throw;
   } catch (const InputError&) {
@@ -138,7 +151,7 @@ void Runtime::release_barrier() {
   at_barrier_.clear();
 }
 
-[[gnu::noinline]] void Runtime::mark_step(Rank rank) {
+[[gnu::noinline]] Wait Runtime::mark_step(Rank rank) {
   for (Observer* observer : options_.observers) {
     observer->on_step_end(rank, processes_[rank].steps, now_);
   }
@@ -146,6 +159,7 @@ void Runtime::release_barrier() {
     ++sleeper(rank).blockers;
     at_barrier_.push_back(rank);
   }
+  return {&sleeper(rank)};
 }
 
 double Runtime::jitter(Rank rank, double amount) { return 1 + amount * noise_[rank].fraction(); }
@@ -199,10 +213,7 @@ Time Node::now() const { return runtime_->now_; }
 Wait Node::end_step() const {
   Runtime::Process& process = runtime_->processes_[self()];
   ++process.steps;
-  if (runtime_->observed_ || runtime_->machine_.lockstep) [[unlikely]] {
-    runtime_->mark_step(self());
-  }
-  return {&process.sleeper};
+  return runtime_->steps_matter_ ? runtime_->mark_step(self()) : Wait{&process.sleeper};
 }
 
 Task sit_out(Node node, Count steps) {

@@ -31,6 +31,18 @@ class Runtime {
   friend class Batch;
   friend Task sit_out(Node node, Count steps);
 
+  /// The paths that every message takes are compiled twice: once as they are written, and once
+  /// without the tests for observers, data, relays, jitter, a mapping and buffered sends.
+  enum class Features : std::uint8_t { none, any };
+  template <Features features>
+  static bool uses(bool feature) {
+    return features == Features::any && feature;
+  }
+  template <Features features>
+  Rank node_of(Rank rank) const {
+    return features == Features::any ? machine_.node_of(rank) : rank;
+  }
+
   struct Process {
     Path path;
     Sleeper sleeper;
@@ -63,10 +75,11 @@ class Runtime {
   void settle_instant();
   void advance();
   void resume(Rank rank);
+  [[noreturn]] void rethrow_located(Rank rank) const;
   void end_node(Rank rank);
   void release_barrier();
   void wake(Rank rank);
-  void mark_step(Rank rank);
+  Wait mark_step(Rank rank);
   double jitter(Rank rank, double amount);
   void report(ActivityId id, Time contention);
   void note_awaited(Rank rank, const Batch& batch, Ticket ticket);
@@ -77,8 +90,13 @@ class Runtime {
   Sleeper& sleeper(Rank rank) { return processes_[rank].sleeper; }
 
   // posting.cpp
+  template <Features features>
   void post_send(const Node& node, Rank to, const Payload& message, Tag tag, Listener listener);
+  template <Features features>
   void post_receive(const Node& node, Rank from, const Payload& room, Tag tag, Listener listener);
+  template <Features features>
+  Sleeper& post_both(const Node& node, Rank to, const Payload& message, Rank from,
+                     const Payload& room, Tag tag);
   void record_send(ActivityId id, const Payload& message, Listener listener);
   void record_receive(ActivityId id, Rank from, Tag tag, const Payload& room, Listener listener);
   void launch(ActivityId id, const Path& path);
@@ -87,16 +105,26 @@ class Runtime {
 
   // transfers.cpp
   void start_matched();
+  template <Features features>
   void start_transfer(ActivityId id);
   Time plan_relay(ActivityId id, PathCost& whole);
   void pass_budget_mark();
+  template <Features features>
   void start_flow(ActivityId id);
+  void hand_over_flows();
   void start_hop(ActivityId id);
+  template <Features features>
   void end_flow(ActivityId id);
   void end_hop(ActivityId id);
+  template <Features features>
   void end_transfer(ActivityId id);
   void handle_due();
+  template <Features features>
+  void handle_due_with();
+  template <Features features>
+  void start_all_matched();
   void tell_sender(ActivityId id);
+  template <Features features = Features::any>
   void tell_receiver(ActivityId id);
   void unload(ActivityId id);
   Flow flow_of(ActivityId id);
@@ -146,6 +174,8 @@ class Runtime {
   /// Then a computation that nobody observes need not exist.
   const bool computing_is_free_;
   const Words eager_words_;
+  const bool is_plain_;
+  const bool steps_matter_;
 
   bool running_ = false;
   Time now_ = 0;
@@ -170,6 +200,9 @@ class Runtime {
   std::vector<ActivityId> matched_;
   std::vector<ActivityId> finished_;
   std::vector<ActivityId> delayed_;
+  /// Flows go to the engine in batches that fit the cache.
+  std::array<NewFlow, 128> new_flows_;
+  std::size_t new_flow_count_ = 0;
   std::vector<Rank> at_barrier_;
   /// For each busy processor of a node with posted computations, those still to start.
   std::unordered_map<std::uint64_t, std::list<ActivityId>> processors_;

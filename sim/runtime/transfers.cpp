@@ -36,9 +36,10 @@ void Runtime::tell_sender(ActivityId id) {
   }
 }
 
+template <Runtime::Features features>
 void Runtime::tell_receiver(ActivityId id) {
   const Activity& transfer = activities_[id];
-  if (data_) {
+  if (uses<features>(data_)) {
     unload(id);
   }
   if (transfer.is(Activity::receive_in_batch)) {
@@ -53,6 +54,9 @@ void Runtime::tell_receiver(ActivityId id) {
   }
 }
 
+template void Runtime::tell_receiver<Runtime::Features::any>(ActivityId);
+
+template <Runtime::Features features>
 void Runtime::end_transfer(ActivityId id) {
   Activity& transfer = activities_[id];
   // Less than a few instants is rounding. A link whose profile speeds it up ends a flow early.
@@ -62,11 +66,11 @@ void Runtime::end_transfer(ActivityId id) {
     contention = std::max(late, 0.0);
     transfer.path.spent.contention += contention;
     transfer.path.spent.transfer += late - contention;
-    if (observed_) {
+    if (uses<features>(observed_)) {
       events_[id].spent.transfer += late - contention;
     }
   }
-  if (observed_) [[unlikely]] {
+  if (uses<features>(observed_)) [[unlikely]] {
     report(id, contention);
   }
   --under_way_;
@@ -74,12 +78,16 @@ void Runtime::end_transfer(ActivityId id) {
     ports_.release(transfer);
   }
   tell_sender(id);
-  if (transfer.is(Activity::received)) {
-    tell_receiver(id);
+  if (features == Features::none || transfer.is(Activity::received)) {
+    tell_receiver<features>(id);
     activities_.release(id);
   } else {
     transfer.flags |= Activity::arrived;
   }
+}
+
+[[gnu::noinline]] void Runtime::hand_over_flows() {
+  engine_.start_flows(std::span(new_flows_).first(std::exchange(new_flow_count_, 0)));
 }
 
 [[gnu::noinline]] Flow Runtime::flow_of(ActivityId id) {
@@ -90,18 +98,25 @@ void Runtime::end_transfer(ActivityId id) {
           .words = transfer.amount};
 }
 
+template <Runtime::Features features>
 void Runtime::start_flow(ActivityId id) {
-  if (observed_) [[unlikely]] {
+  if (uses<features>(observed_)) [[unlikely]] {
     for (Observer* observer : options_.observers) {
       observer->on_flow_start(flow_of(id), now_);
     }
   }
   const Activity& transfer = activities_[id];
-  if (relayed_) [[unlikely]] {
+  if (uses<features>(relayed_)) [[unlikely]] {
     start_hop(id);
   } else if (transfer.is(Activity::flows)) [[likely]] {
-    engine_.start_flow(id, machine_.node_of(transfer.from), machine_.node_of(transfer.to),
-                       transfer.amount);
+    NewFlow& flow = new_flows_[new_flow_count_++];
+    flow.id = id;
+    flow.from = node_of<features>(transfer.from);
+    flow.to = node_of<features>(transfer.to);
+    flow.words = transfer.amount;
+    if (new_flow_count_ == new_flows_.size()) {
+      hand_over_flows();
+    }
   } else {
     finished_.push_back(id);
   }
@@ -115,16 +130,17 @@ void Runtime::start_flow(ActivityId id) {
   }
 }
 
+template <Runtime::Features features>
 void Runtime::end_flow(ActivityId id) {
-  if (observed_) [[unlikely]] {
+  if (uses<features>(observed_)) [[unlikely]] {
     for (Observer* observer : options_.observers) {
       observer->on_flow_end(flow_of(id), now_);
     }
   }
-  if (relayed_ && ++relays_[id].hop < relays_[id].route.size()) [[unlikely]] {
+  if (uses<features>(relayed_) && ++relays_[id].hop < relays_[id].route.size()) [[unlikely]] {
     end_hop(id);
   } else {
-    end_transfer(id);
+    end_transfer<features>(id);
   }
 }
 
@@ -139,13 +155,14 @@ void Runtime::end_flow(ActivityId id) {
 
 /// Ends what is in `finished_` and starts what is in `delayed_`. Either can add to the other,
 /// when a stage takes no time.
-[[gnu::flatten]] void Runtime::handle_due() {
+template <Runtime::Features features>
+[[gnu::flatten]] void Runtime::handle_due_with() {
   while (!finished_.empty() || !delayed_.empty()) {
     for (const ActivityId id : finished_) {
       if (activities_[id].is(Activity::computation)) {
         end_computation(id);
       } else {
-        end_flow(id);
+        end_flow<features>(id);
       }
     }
     finished_.clear();
@@ -153,11 +170,16 @@ void Runtime::end_flow(ActivityId id) {
       if (activities_[id].is(Activity::computation)) {
         finished_.push_back(id);
       } else {
-        start_flow(id);
+        start_flow<features>(id);
       }
     }
     delayed_.clear();
   }
+  hand_over_flows();
+}
+
+void Runtime::handle_due() {
+  is_plain_ ? handle_due_with<Features::none>() : handle_due_with<Features::any>();
 }
 
 [[gnu::noinline]] void Runtime::pass_budget_mark() {
@@ -191,6 +213,7 @@ void Runtime::end_flow(ActivityId id) {
   return engine_.link_cost(relay.route.front()).latency;
 }
 
+template <Runtime::Features features>
 [[gnu::always_inline]] inline void Runtime::start_transfer(ActivityId id) {
   Activity& transfer = activities_[id];
   totals_.words += transfer.amount;
@@ -198,19 +221,19 @@ void Runtime::end_flow(ActivityId id) {
     pass_budget_mark();
   }
   Time startup = machine_.costs.t_s;
-  if (machine_.jitter.startup > 0) [[unlikely]] {
+  if (uses<features>(machine_.jitter.startup > 0)) [[unlikely]] {
     startup *= jitter(transfer.from, machine_.jitter.startup);
   }
   PathCost cost =
-      engine_.route_cost(machine_.node_of(transfer.from), machine_.node_of(transfer.to));
-  const Time first_latency = relayed_ ? plan_relay(id, cost) : cost.latency;
+      engine_.route_cost(node_of<features>(transfer.from), node_of<features>(transfer.to));
+  const Time first_latency = uses<features>(relayed_) ? plan_relay(id, cost) : cost.latency;
   const Time alone = time_alone(transfer.amount, cost.word_time);
   transfer.path.spent.startup += startup;
   transfer.path.spent.hops += cost.latency;
   transfer.path.spent.transfer += alone;
   transfer.due = now_ + (startup + cost.latency) + alone;
   transfer.flags |= alone > 0 ? Activity::flows : 0;
-  if (observed_) [[unlikely]] {
+  if (uses<features>(observed_)) [[unlikely]] {
     Event& event = events_[id];
     event.links = cost.hops;
     event.start = now_;
@@ -224,14 +247,19 @@ void Runtime::end_flow(ActivityId id) {
   }
 }
 
+template <Runtime::Features features>
+void Runtime::start_all_matched() {
+  for (const ActivityId id : matched_) {
+    start_transfer<features>(id);
+  }
+}
+
 void Runtime::start_matched() {
   if (single_ports_) {
     ports_.grant(matched_);
   }
   under_way_ += matched_.size();
-  for (const ActivityId id : matched_) {
-    start_transfer(id);
-  }
+  is_plain_ ? start_all_matched<Features::none>() : start_all_matched<Features::any>();
   matched_.clear();
   handle_due();
 }

@@ -43,12 +43,16 @@ FairShare::FlowSlot FairShare::add_flow(std::span<const LinkSlot> route) {
   ++rising_flows_;
   std::vector<Hop>& hops = hops_[slot];
   hops.resize(route.size());
+  // Local pointers, which no store in the loop can be suspected of changing.
+  Hop* const hop_of = hops.data();
+  Link* const links = &links_[0];
+  std::vector<Member>* const members_of = members_.data();
   for (std::uint32_t hop = 0; hop < route.size(); ++hop) {
-    std::vector<Member>& members = members_[route[hop]];
-    hops[hop] = {.link = route[hop], .member = static_cast<std::uint32_t>(members.size())};
-    members.push_back({.flow = slot, .hop = hop});
-    if (links_[route[hop]].rising++ == 0) {
-      disturbed_.push_back(route[hop]);
+    const LinkSlot link = route[hop];
+    hop_of[hop] = {.link = link, .member = static_cast<std::uint32_t>(members_of[link].size())};
+    members_of[link].push_back({.flow = slot, .hop = hop});
+    if (links[link].rising++ == 0) {
+      disturbed_.push_back(link);
     }
   }
   return slot;
@@ -119,7 +123,7 @@ void FairShare::enqueue(LinkSlot link, double level) {
 
 /// No higher than the level at which a link can next matter: where it could fill, or where it may
 /// no longer hold the flows that it pins.
-double FairShare::first_level(LinkSlot link) const {
+inline double FairShare::first_level(LinkSlot link) const {
   const Link& state = links_[link];
   if (state.rising > 0) {
     return std::min(state.level, state.spare / state.rising);
@@ -131,16 +135,22 @@ double FairShare::first_level(LinkSlot link) const {
 /// The links that matter first often settle every new flow, and then the rest need no queue.
 void FairShare::start_rise() {
   double lowest = unlimited;
+  lowest_links_.clear();
   for (const LinkSlot link : disturbed_) {
-    lowest = std::min(lowest, first_level(link));
-  }
-  for (const LinkSlot link : disturbed_) {
-    if (!exceeds(first_level(link), lowest)) {
-      examine(link, lowest);
+    const double level = first_level(link);
+    if (exceeds(lowest, level)) {
+      lowest = level;
+      lowest_links_.clear();
+    }
+    if (!exceeds(level, lowest)) {
+      lowest_links_.push_back(link);
     }
   }
+  for (const LinkSlot link : lowest_links_) {
+    examine(link, lowest);
+  }
   for (const LinkSlot link : disturbed_) {
-    if (links_[link].filled_in != rebalancing_) {
+    if (!is_calm(links_[link]) && links_[link].filled_in != rebalancing_) {
       enqueue(link, first_level(link));
     }
   }

@@ -87,6 +87,7 @@ class FairShare {
   std::size_t total_hops_ = 0;
 
   std::vector<LinkSlot> disturbed_;
+  std::vector<LinkSlot> lowest_links_;
   std::vector<LinkSlot> released_;
   std::vector<LinkSlot> closed_;
   std::vector<Queued> queue_;

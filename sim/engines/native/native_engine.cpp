@@ -47,8 +47,10 @@ class NativeEngine final : public Engine {
 
   Time operation_time(Rank /*node*/) override { return t_c_; }
 
-  void start_flow(ActivityId id, Rank from, Rank to, Words words) override {
-    start(id, State::on_route, (std::uint64_t{from} << 32U) | to, words);
+  void start_flows(std::span<const NewFlow> flows) override {
+    for (const auto& [id, from, to, words] : flows) {
+      start(id, State::on_route, (std::uint64_t{from} << 32U) | to, words);
+    }
   }
 
   void start_hop(ActivityId id, LinkId link, Words words) override {

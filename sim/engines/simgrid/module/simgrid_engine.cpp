@@ -70,8 +70,10 @@ class SimgridEngine final : public Engine {
   std::string link_name(LinkId link) override { return links_[link].link->get_name(); }
   Time operation_time(Rank node) override { return operation_times_[node]; }
 
-  void start_flow(ActivityId id, Rank from, Rank to, Words words) override {
-    send(id, hosts_[from], hosts_[to], words);
+  void start_flows(std::span<const NewFlow> flows) override {
+    for (const auto& [id, from, to, words] : flows) {
+      send(id, hosts_[from], hosts_[to], words);
+    }
   }
 
   /// SimGrid has no store-and-forward, so each link gets a relay host whose only route is that
