@@ -55,7 +55,7 @@ TEST_CASE("cases pair values, override any key, and stand where they are written
         json("[['fft-transpose', 3], ['fft-binary-exchange', null]]"));
 }
 
-TEST_CASE("--set overrides the file and its cases, and reaches nested keys") {
+TEST_CASE("the option --set overrides the file and its cases, and reaches nested keys") {
   const std::string file =
       "{'platform': ['ring', {'topology': 'bisection', 'width': 4}], 't_w': 2, 'cases': [{'t_s': "
       "1}]}";

@@ -31,7 +31,7 @@ TEST_CASE("the first scenario compares the FFTs on a SimGrid file, beside their 
                  "match        2398  verified  simgrid"));
 }
 
-TEST_CASE("--engine both gives a run for each engine, and their difference") {
+TEST_CASE("the option --engine both gives a run for each engine, and their difference") {
   const Value runs = parse_json(shell(small + "--engine both --format json").out)["runs"];
   REQUIRE(runs.list().size() == 2);
   CHECK(runs.list()[1]["engine"] == Value("simgrid"));
@@ -121,7 +121,7 @@ TEST_CASE("check passes on a true trace, and fails on every edit of it") {
   CHECK(after("sed 's/$/\\r/'") == 0);
 }
 
-TEST_CASE("--out replaces only its own scenario's files") {
+TEST_CASE("the option --out replaces only its own scenario's files") {
   const Scratch scratch;
   const std::string line = small + "--out " + scratch.path("out");
   scratch.write("out/notes.txt", "mine");

@@ -63,9 +63,9 @@ TEST_CASE("every documented isocube command runs") {
       if (!block.starts_with("isocube ") || block.find("isocube serve") != std::string::npos) {
         continue;
       }
-      const Outcome outcome =
-          shell(fmt::format("set -e; ln -sf \"$PWD\"/{{scenarios,platforms}} {0}; cd {0}\n{1}",
-                            scratch.path(), block));
+      const Outcome outcome = shell(fmt::format(
+          "set -e; ln -sf \"$PWD\"/{{scenarios,platforms}} {0}; cd {0}; mkdir -p build\n{1}",
+          scratch.path(), block));
       INFO(page << ":\n" << block << outcome.err);
       CHECK(outcome.status == 0);
       ++commands;

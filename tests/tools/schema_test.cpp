@@ -52,7 +52,7 @@ TEST_CASE("schema: it accepts what the reader accepts") {
   check_both(
       {"'$schema': 'schema.json', 'title': 'A title', 'format': 1, 'trace': false",
        "'p': [4, '2^3', {'from': 1, 'to': 4, 'times': 2}], 'n': '4*p^2'",
-       "'p': 4.0, 't_s': {'from': 0, 'to': 1, 'count': 3}, 't_h': null",
+       "'p': 4.0, 't_s': {'from': 0, 'to': 1, 'count': 3}, 'cases': [{'t_h': null}]",
        "'t_s': '2us', 'bandwidth': ['100Gbps', '1GBps'], 't_c': '1ns'",
        "'ports': ['ALL', 'single'], 'lockstep': ['True', false], 'switching': 'Cut-Through'",
        "'algorithm': ['fft-binary-exchange', {'name': 'fft-transpose', 'q': [2, 3]}]",
