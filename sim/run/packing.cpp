@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cstdint>
-#include <cstring>
 
 namespace isocube {
 namespace {
@@ -26,7 +25,7 @@ void put_text(const std::string& text, std::string& bytes) {
 template <class T>
 T take(std::string_view& bytes) {
   T plain;
-  std::memcpy(&plain, bytes.data(), sizeof plain);
+  bytes.copy(reinterpret_cast<char*>(&plain), sizeof plain);
   bytes.remove_prefix(sizeof plain);
   return plain;
 }

@@ -13,7 +13,7 @@ namespace isocube {
 class Locks {
  public:
   struct Grant {
-    Rank rank;
+    Rank rank = 0;
     /// The path of the holder that it waited for; absent if it did not have to wait.
     std::optional<Path> after;
   };

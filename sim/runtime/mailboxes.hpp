@@ -51,7 +51,7 @@ class DeepMailbox {
   struct Entry {
     Post post;
     /// no_slot once taken.
-    ActivityId id;
+    ActivityId id = no_slot;
     std::uint32_t next_alike = no_slot;
   };
   struct Chain {

@@ -48,14 +48,15 @@ class SinglePorts {
     Path last_holder;
   };
   struct Candidate {
-    std::uint64_t turn;
-    PortId port;
+    std::uint64_t turn = 0;
+    PortId port = 0;
     PortQueue::Found found;
     bool operator>(const Candidate& other) const { return turn > other.turn; }
   };
 
   void release_port(PortId port, const Path& path) {
-    if ((claims_[port] -= one_claim + held) > 0) [[unlikely]] {
+    claims_[port] -= one_claim + held;
+    if (claims_[port] > 0) [[unlikely]] {
       wake_queue(port, path);
     }
   }

@@ -1,5 +1,7 @@
 #include "sim/scenario/keys.hpp"
 
+#include <algorithm>
+
 namespace isocube {
 namespace {
 
@@ -18,10 +20,9 @@ Parameter factor(const char* name, double least, const char* meaning) {
       .name = name, .kind = number, .fallback = 1, .meaning = meaning, .least = least, .most = 1e9};
 }
 
-}  // namespace
-
-const std::vector<Parameter>& point_keys() {
-  static const std::vector<Parameter> keys{
+/// What runs, and on what.
+std::vector<Parameter> machine_keys() {
+  return {
       {.name = "algorithm",
        .kind = table,
        .meaning = "a name, or an object with `name` and the algorithm's parameters"},
@@ -74,45 +75,59 @@ const std::vector<Parameter>& point_keys() {
       {.name = "jitter",
        .kind = table,
        .meaning = "the most that noise adds to a computation or a startup, as a fraction; or an "
-                  "object with `compute` and `startup`"},
-      {.name = "repeats",
-       .meaning = "how many times to run with different noise, for the median and the range",
-       .least = 1,
-       .most = 10'000},
-      {.name = "seed",
-       .fallback = 1,
-       .meaning = "seeds the data, random mappings and noise",
-       .most = 0x1p53},
-      {.name = "word_bytes",
-       .kind = number,
-       .meaning = "the bytes in a word; each algorithm has its default",
-       .least = 1e-3,
-       .most = 1e9},
-      {.name = "flops",
-       .kind = number,
-       .meaning = "the flops in an operation; each algorithm has its default",
-       .least = 1e-3,
-       .most = 1e9},
-      {.name = "data",
-       .kind = flag,
-       .meaning = "real data, or sizes only; by default real data whenever that is cheap"},
-      {.name = "input",
-       .kind = structure,
-       .meaning = "what the nodes start with; `describe` gives its shape"},
-      {.name = "engine",
-       .kind = choice,
-       .meaning = "by default native, or simgrid for a platform file",
-       .choices = {"native", "simgrid", "both"}},
-      {.name = "max_messages",
-       .meaning = "the most messages that one run may send; 1e9 by default",
-       .least = 1},
-      {.name = "expect",
-       .kind = text,
-       .meaning = "your own formula for the time, to be checked against each run"},
-      {.name = "steps", .kind = flag, .meaning = "show what each node holds after each step"},
-      {.name = "links", .meaning = "name this many of the busiest links", .most = 1e6},
-      {.name = "nodes", .kind = flag, .meaning = "show when each node ended"},
-      {.name = "label", .kind = text, .meaning = "the name of a case"}};
+                  "object with `compute` and `startup`"}};
+}
+
+/// How it is run, and what is shown.
+std::vector<Parameter> run_keys() {
+  return {{.name = "repeats",
+           .meaning = "how many times to run with different noise, for the median and the range",
+           .least = 1,
+           .most = 10'000},
+          {.name = "seed",
+           .fallback = 1,
+           .meaning = "seeds the data, random mappings and noise",
+           .most = 0x1p53},
+          {.name = "word_bytes",
+           .kind = number,
+           .meaning = "the bytes in a word; each algorithm has its default",
+           .least = 1e-3,
+           .most = 1e9},
+          {.name = "flops",
+           .kind = number,
+           .meaning = "the flops in an operation; each algorithm has its default",
+           .least = 1e-3,
+           .most = 1e9},
+          {.name = "data",
+           .kind = flag,
+           .meaning = "real data, or sizes only; by default real data whenever that is cheap"},
+          {.name = "input",
+           .kind = structure,
+           .meaning = "what the nodes start with; `describe` gives its shape"},
+          {.name = "engine",
+           .kind = choice,
+           .meaning = "by default native, or simgrid for a platform file",
+           .choices = {"native", "simgrid", "both"}},
+          {.name = "max_messages",
+           .meaning = "the most messages that one run may send; 1e9 by default",
+           .least = 1},
+          {.name = "expect",
+           .kind = text,
+           .meaning = "your own formula for the time, to be checked against each run"},
+          {.name = "steps", .kind = flag, .meaning = "show what each node holds after each step"},
+          {.name = "links", .meaning = "name this many of the busiest links", .most = 1e6},
+          {.name = "nodes", .kind = flag, .meaning = "show when each node ended"},
+          {.name = "label", .kind = text, .meaning = "the name of a case"}};
+}
+
+}  // namespace
+
+const std::vector<Parameter>& point_keys() {
+  static const std::vector<Parameter> keys = [] {
+    std::vector<Parameter> all = machine_keys();
+    std::ranges::move(run_keys(), std::back_inserter(all));
+    return all;
+  }();
   return keys;
 }
 

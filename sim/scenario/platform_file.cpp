@@ -1,7 +1,12 @@
 #include "sim/scenario/platform_file.hpp"
 
+#include <fmt/core.h>
+
+#include <set>
+
 #include "sim/engines/simgrid/platform_xml.hpp"
 #include "sim/model/files.hpp"
+#include "sim/model/text.hpp"
 #include "sim/run/run_point.hpp"
 #include "sim/scenario/degradation.hpp"
 #include "sim/scenario/keys.hpp"
@@ -37,6 +42,25 @@ void adopt_if_unedited(LoadedPlatform& loaded, const PlatformRecord& record, con
   }
 }
 
+std::vector<std::string> chosen_hosts(const Value& listed, const std::vector<std::string>& all) {
+  const std::set<std::string_view> known(all.begin(), all.end());
+  std::set<std::string> taken;
+  std::vector<std::string> hosts;
+  for (const Value& item : listed.list()) {
+    const std::string name = to_text(item);
+    if (!known.contains(name)) {
+      throw InputError(
+          unknown_name("host", name, std::vector<std::string_view>(all.begin(), all.end())));
+    }
+    if (!taken.insert(name).second) {
+      throw InputError(
+          fmt::format("{} is listed twice; each rank needs its own host", quote(item)));
+    }
+    hosts.push_back(name);
+  }
+  return hosts;
+}
+
 }  // namespace
 
 LoadedPlatform load_platform_file(const std::string& path, const Catalogue& catalogue) {
@@ -67,6 +91,39 @@ LoadedPlatform load_platform_file(const std::string& path, const Catalogue& cata
     throw InputError(path + ": it has no hosts, so nothing can run on it");
   }
   return loaded;
+}
+
+void use_platform_file(const LoadedPlatform& loaded, const Value& parameters, Machine& machine) {
+  PlatformFile file{.path = parameters["file"].text(),
+                    .hosts = loaded.hosts,
+                    .usual = loaded.usual,
+                    .bandwidth_scale = parameters["bandwidth_scale"].number(),
+                    .latency_scale = parameters["latency_scale"].number(),
+                    .speed_scale = parameters["speed_scale"].number(),
+                    .model = parameters.has("model") ? parameters["model"].text() : ""};
+  if (parameters.has("hosts")) {
+    file.hosts =
+        about("platform.hosts", [&] { return chosen_hosts(parameters["hosts"], loaded.hosts); });
+  }
+  if (machine.p > file.hosts.size()) {
+    throw Unrunnable(fmt::format("p: it is {}, but {} has only {} hosts{}", machine.p, file.path,
+                                 file.hosts.size(), parameters.has("hosts") ? " listed" : ""));
+  }
+  if (!file.model.empty() && (file.usual || machine.switching == Switching::store_and_forward)) {
+    throw Unrunnable(
+        "platform.model: a SimGrid model needs cut-through switching, and a file in "
+        "real units that isocube did not write");
+  }
+  if (loaded.needs_single_ports && machine.ports == Ports::all) {
+    throw Unrunnable(file.path +
+                     " has no link for each pair, so it needs single ports; use the topology and "
+                     "--engine native");
+  }
+  if (!parameters.has("hosts") && file.bandwidth_scale == 1 && file.latency_scale == 1 &&
+      file.speed_scale == 1) {
+    machine.topology = loaded.topology;
+  }
+  machine.file = std::move(file);
 }
 
 std::string platform_file_text(const Machine& machine, const Value& recorded) {

@@ -21,6 +21,9 @@ struct LoadedPlatform {
 /// Throws InputError, naming the file.
 LoadedPlatform load_platform_file(const std::string& path, const Catalogue& catalogue);
 
+/// Gives a machine its file, and the file's topology if `parameters` leave the network as it is.
+void use_platform_file(const LoadedPlatform& loaded, const Value& parameters, Machine& machine);
+
 /// The file that `isocube platform` writes. `recorded` has the platform, p, costs and slow parts.
 std::string platform_file_text(const Machine& machine, const Value& recorded);
 

@@ -2,12 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <set>
-
 #include "sim/model/json.hpp"
 #include "sim/model/text.hpp"
 #include "sim/model/units.hpp"
-#include "sim/run/formulas.hpp"
+#include "sim/scenario/admission.hpp"
 #include "sim/scenario/degradation.hpp"
 #include "sim/scenario/entries.hpp"
 #include "sim/scenario/keys.hpp"
@@ -67,58 +65,6 @@ Value written_parameters(const Value& settings, std::string_view prefix) {
   return parameters;
 }
 
-std::vector<std::string> chosen_hosts(const Value& listed, const std::vector<std::string>& all) {
-  const std::set<std::string_view> known(all.begin(), all.end());
-  std::set<std::string> taken;
-  std::vector<std::string> hosts;
-  for (const Value& item : listed.list()) {
-    const std::string name = to_text(item);
-    if (!known.contains(name)) {
-      throw InputError(
-          unknown_name("host", name, std::vector<std::string_view>(all.begin(), all.end())));
-    }
-    if (!taken.insert(name).second) {
-      throw InputError(
-          fmt::format("{} is listed twice; each rank needs its own host", quote(item)));
-    }
-    hosts.push_back(name);
-  }
-  return hosts;
-}
-
-void use_file(const LoadedPlatform& loaded, const Value& parameters, Machine& machine) {
-  PlatformFile file{.path = parameters["file"].text(),
-                    .hosts = loaded.hosts,
-                    .usual = loaded.usual,
-                    .bandwidth_scale = parameters["bandwidth_scale"].number(),
-                    .latency_scale = parameters["latency_scale"].number(),
-                    .speed_scale = parameters["speed_scale"].number(),
-                    .model = parameters.has("model") ? parameters["model"].text() : ""};
-  if (parameters.has("hosts")) {
-    file.hosts =
-        about("platform.hosts", [&] { return chosen_hosts(parameters["hosts"], loaded.hosts); });
-  }
-  if (machine.p > file.hosts.size()) {
-    throw Unrunnable(fmt::format("p: it is {}, but {} has only {} hosts{}", machine.p, file.path,
-                                 file.hosts.size(), parameters.has("hosts") ? " listed" : ""));
-  }
-  if (!file.model.empty() && (file.usual || machine.switching == Switching::store_and_forward)) {
-    throw Unrunnable(
-        "platform.model: a SimGrid model needs cut-through switching, and a file in "
-        "real units that isocube did not write");
-  }
-  if (loaded.needs_single_ports && machine.ports == Ports::all) {
-    throw Unrunnable(file.path +
-                     " has no link for each pair, so it needs single ports; use the topology and "
-                     "--engine native");
-  }
-  if (!parameters.has("hosts") && file.bandwidth_scale == 1 && file.latency_scale == 1 &&
-      file.speed_scale == 1) {
-    machine.topology = loaded.topology;
-  }
-  machine.file = std::move(file);
-}
-
 void add_dotted(Value::Object& inputs, std::string_view prefix, const Value& parameters) {
   for (const auto& [name, value] : parameters.members()) {
     inputs.emplace_back(fmt::format("{}.{}", prefix, name), value);
@@ -148,23 +94,6 @@ Value inputs_of(const Value& settings, const Value& platform, Scope& scope, cons
   }
   inputs.emplace_back("unit", point.in_seconds ? "s" : "abstract");
   return inputs;
-}
-
-void check_size(Formulas& formulas, const Point& point) {
-  const Algorithm& algorithm = *point.algorithm;
-  if (const auto unmet = formulas.unmet_requirement()) {
-    throw Unrunnable(*unmet);
-  }
-  if (!point.problem.input.is_null() && algorithm.input.empty()) {
-    throw Unrunnable(fmt::format("input: {} takes none; remove it", algorithm.name));
-  }
-  const double messages = formulas.evaluate_if_given(algorithm.messages).value_or(0);
-  if (messages > point.machine.max_messages) {
-    throw Unrunnable(fmt::format(
-        "{} would send up to {} messages, past the budget of {}; lower p, or raise max_messages",
-        algorithm.name, rounded_number(messages, 3),
-        rounded_number(point.machine.max_messages, 3)));
-  }
 }
 
 }  // namespace
@@ -284,7 +213,7 @@ void Resolver::build_machine(Draft& draft, Scope& scope, Point& point) {
   machine.jitter = read_jitter(draft.settings["jitter"], seed);
   if (draft.file != nullptr) {
     draft.shown = scope.parameters("platform");
-    use_file(*draft.file, draft.shown, machine);
+    use_platform_file(*draft.file, draft.shown, machine);
   } else {
     build_topology(draft, scope, point);
   }
@@ -302,32 +231,6 @@ void Resolver::build_machine(Draft& draft, Scope& scope, Point& point) {
     machine.file.reset();
   }
   machine.placement = read_mapping(scope.value("mapping"), machine.p, nodes, seed);
-}
-
-void Resolver::decide_data(Scope& scope, Point& point) const {
-  const Algorithm& algorithm = *point.algorithm;
-  Formulas formulas(point);
-  check_size(formulas, point);
-  if (algorithm.data == Algorithm::Data::none) {
-    return;
-  }
-  const double values = formulas.evaluate(algorithm.storage);
-  const double operations = formulas.evaluate_if_given(algorithm.serial).value_or(0);
-  const bool is_needed =
-      algorithm.data == Algorithm::Data::always || !point.problem.input.is_null();
-  const bool is_cheap = values <= cheap_values_ && operations <= 32 * cheap_values_;
-  const Value asked = scope.value("data");
-  point.problem.data = is_needed || (asked.is_null() ? is_cheap : asked.flag());
-  if (point.problem.data &&
-      (values > limits::stored_values || operations > limits::real_operations)) {
-    throw Unrunnable(fmt::format(
-        "with real data this run would hold {} values and perform {} operations, past the limits "
-        "of "
-        "{} and {}; lower n or p{}",
-        rounded_number(values, 3), rounded_number(operations, 3),
-        rounded_number(limits::stored_values, 3), rounded_number(limits::real_operations, 3),
-        is_needed ? "" : ", or set \"data\": false"));
-  }
 }
 
 Point Resolver::resolve(const Value& settings) {
@@ -370,7 +273,8 @@ Point Resolver::resolve(const Value& settings) {
         problem.sides = machine.topology->sides();
       }
       problem.settings = inputs_of(draft.settings, draft.shown, scope, point);
-      decide_data(scope, point);
+      check_size(point);
+      problem.data = carries_data(point, scope.value("data"), cheap_values_);
       problem.settings.set("data", problem.data);
     } catch (const Unrunnable& reason) {
       point.skipped = reason.what();

@@ -40,7 +40,6 @@ class Resolver {
   Value machine_settings(const Value& machine);
   void build_machine(Draft& draft, Scope& scope, Point& point);
   void build_topology(Draft& draft, Scope& scope, Point& point);
-  void decide_data(Scope& scope, Point& point) const;
 
   const Catalogue& catalogue_;
   double cheap_values_ = 1U << 21U;

@@ -146,6 +146,9 @@ TEST_CASE("a file that SimGrid rejects or aborts on is refused with its reason a
   CHECK((contains(unit, "bad.xml") && contains(unit, "line 7") && contains(unit, "furlongs")));
   const std::string twice = refused(replaced(foreign, "id=\"node-2\"", "id=\"node-10\""));
   CHECK((contains(twice, "line 6") && contains(twice, "node-10")));
+  CHECK(contains(refused(replaced(foreign, R"(src="node-1" dst="node-2")",
+                                  R"(src="node-1" dst="node-1" symmetrical="NO")")),
+                 "bad.xml: SimGrid finds no route"));
   CHECK(contains(refused(replaced(foreign, "</zone>", "</zoon>")), "line 11"));
   CHECK(contains(refusal(on_file(scratch.path("absent.xml"), "", "'algorithm': 'barrier'")),
                  "cannot be read"));

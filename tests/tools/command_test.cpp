@@ -121,6 +121,21 @@ TEST_CASE("check passes on a true trace, and fails on every edit of it") {
   CHECK(after("sed 's/$/\\r/'") == 0);
 }
 
+TEST_CASE("what was stored in format 1 still opens whole") {
+  const Scratch scratch;
+  const Outcome outcome = shell(
+      fmt::format("set -e; cp tests/formats/1/* {0}; cd {0}; isocube check .; isocube report .\n"
+                  "isocube run scenario.json --engine both --format json >again.json",
+                  scratch.path()));
+  INFO(outcome.err);
+  REQUIRE(outcome.status == 0);
+  // 2·2·3 to compute, and two exchanges of 25 + 4·2.
+  for (const char* name : {"results.json", "again.json"}) {
+    CHECK(parse_json(scratch.read(name))["runs"].list()[0]["formula"]["exact"] ==
+          Value(12 + 2 * 33));
+  }
+}
+
 TEST_CASE("the option --out replaces only its own scenario's files") {
   const Scratch scratch;
   const std::string line = small + "--out " + scratch.path("out");

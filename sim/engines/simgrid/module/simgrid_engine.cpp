@@ -39,7 +39,12 @@ class SimgridEngine final : public Engine {
   PathCost route_cost(Rank from, Rank to) override {
     double latency = 0;
     route_.clear();
-    hosts_[from]->route_to(hosts_[to], route_, &latency);
+    try {
+      hosts_[from]->route_to(hosts_[to], route_, &latency);
+    } catch (const std::exception& error) {
+      refuse(fmt::format("SimGrid finds no route from {} to {}: {}", file_.hosts[from],
+                         file_.hosts[to], error.what()));
+    }
     PathCost cost{.flow_includes_latency = !file_.model.empty()};
     for (const sg::Link* link : route_) {
       const PathCost& hop = links_[numbers_.at(link)].cost;
@@ -106,7 +111,7 @@ class SimgridEngine final : public Engine {
     for (const sg::Activity* activity : completed_) {
       if (const auto found = running_.find(activity); found != running_.end()) {
         if (activity->get_state() == sg::Activity::State::FAILED) {
-          throw Unrunnable("the platform file switches off a host or link that the run is using");
+          refuse("it switches off a host or link that the run is using");
         }
         finished.push_back(found->second.id);
         running_.erase(found);
@@ -215,9 +220,14 @@ class SimgridEngine final : public Engine {
     relay_zone_->seal();
   }
 
-  static void require_on(const sg::Host& host) {
+  [[noreturn]] void refuse(std::string_view cause) const {
+    throw Unrunnable(
+        fmt::format("{}: {}", machine_.file ? machine_.file->path : "platform", cause));
+  }
+
+  void require_on(const sg::Host& host) const {
     if (!host.is_on()) {
-      throw Unrunnable(fmt::format("the platform file switches off the host {}", host.get_name()));
+      refuse(fmt::format("it switches off the host {}", host.get_name()));
     }
   }
 
@@ -249,7 +259,7 @@ class SimgridEngine final : public Engine {
     const double clock = sg::Engine::get_clock();
     const double reach = std::min(goal, clock > 0 ? 2 * clock : first_step_);
     if (reach > 1e250) {
-      throw Unrunnable("SimGrid never finishes a transfer or computation of this platform file");
+      refuse("SimGrid never finishes one of the transfers or computations on it");
     }
     if (clock == 0 || clock > 1.25 * precision_clock_) {
       precision_clock_ = clock > 0 ? clock : reach;
