@@ -28,6 +28,8 @@ endif()
 if(ISOCUBE_SANITIZE)
   add_compile_options(-fsanitize=${ISOCUBE_SANITIZE} -fno-sanitize-recover=all -g1)
   add_link_options(-fsanitize=${ISOCUBE_SANITIZE})
+  # SimGrid's reference counts use a fence, which ThreadSanitizer warns that it cannot follow.
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>)
 endif()
 if(ISOCUBE_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)

@@ -37,7 +37,7 @@ Count Sizes::bisect(Count low, Count high, Count step,
     const Count wanted =
         is_wide && low > 0 ? low << (floor_log2(high / low) / 2) : std::midpoint(low, high);
     // A size must also survive being a double, as it is in a scenario.
-    const auto middle = static_cast<Count>(static_cast<double>(wanted / step * step));
+    const auto middle = static_cast<Count>(static_cast<double>(wanted - wanted % step));
     if (middle <= low || middle >= high || middle % step != 0) {
       const Count next = (low / step + 1) * step;
       if (powers_of_two_ || next >= high || next > Count{1} << 53U) {
