@@ -16,8 +16,8 @@ if(ISOCUBE_WERROR)
   add_compile_options(-Werror)
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-  # GCC 12 warns wrongly inside std::string and std::variant.
-  add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
+  # GCC 12 warns wrongly inside std::string and std::variant, and GCC 14 of a view's items.
+  add_compile_options(-Wno-restrict -Wno-maybe-uninitialized -Wno-dangling-reference)
 elseif(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   # Clang 19 warns inside the std::stable_sort of GCC 12's library.
   add_compile_options(-Wno-deprecated-declarations)

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <span>
 
 #include "platforms/dot_reader.hpp"
 #include "sim/model/files.hpp"

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "platforms/topologies.hpp"
 #include "sim/engines/simgrid/platform_xml.hpp"

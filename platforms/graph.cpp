@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "platforms/edge_list.hpp"
 #include "platforms/network_graph.hpp"
 #include "platforms/topologies.hpp"

@@ -1,5 +1,7 @@
 #include "algorithms/all-pairs/all_pairs.hpp"
 
+#include <algorithm>
+
 #include "algorithms/all-pairs/tournament.hpp"
 #include "algorithms/common/numbers.hpp"
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "algorithms/all-pairs/particles.hpp"
 #include "algorithms/common/shares.hpp"
 

@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <span>
+
 #include "algorithms/all-pairs/all_pairs.hpp"
 #include "algorithms/all-pairs/strides.hpp"
 

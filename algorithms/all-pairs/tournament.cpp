@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "algorithms/common/items.hpp"
 #include "algorithms/primitives/x_sequence.hpp"
 

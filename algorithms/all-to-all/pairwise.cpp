@@ -1,3 +1,7 @@
+#include <algorithm>
+#include <cmath>
+#include <span>
+
 #include "algorithms/all-to-all/all_to_all.hpp"
 #include "algorithms/common/sources.hpp"
 

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "algorithms/collectives/program.hpp"
 
 namespace isocube {

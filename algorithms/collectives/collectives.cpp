@@ -1,5 +1,7 @@
 #include "algorithms/collectives/collectives.hpp"
 
+#include <algorithm>
+
 namespace isocube {
 
 std::vector<Algorithm> collective_algorithms() {

@@ -1,6 +1,8 @@
 // The operators that a scenario can choose, and the serial check of everything that combines.
 #pragma once
 
+#include <array>
+
 #include "algorithms/collectives/program.hpp"
 
 namespace isocube {

@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "algorithms/collectives/operators.hpp"
 
 namespace isocube {

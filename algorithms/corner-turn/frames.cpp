@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <kissfft/kissfft.hh>
 
 #include "algorithms/common/items.hpp"

@@ -1,7 +1,9 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <map>
+#include <span>
 
 #include "algorithms/custom/custom.hpp"
 #include "algorithms/custom/goal_schedule.hpp"

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <map>
+#include <span>
 
 #include "algorithms/custom/goal_schedule.hpp"
 

@@ -5,6 +5,8 @@
 #include <bit>
 #include <charconv>
 #include <memory>
+#include <span>
+#include <utility>
 
 #include "algorithms/custom/goal_schedule.hpp"
 #include "sim/model/limits.hpp"

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <span>
+
 #include "algorithms/common/items.hpp"
 
 namespace isocube {

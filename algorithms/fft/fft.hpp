@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "algorithms/fft/butterflies.hpp"
 #include "sim/run/algorithm.hpp"
 

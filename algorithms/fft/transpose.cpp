@@ -1,4 +1,6 @@
+#include <cmath>
 #include <numeric>
+#include <span>
 
 #include "algorithms/all-to-all/all_to_all.hpp"
 #include "algorithms/common/round_costs.hpp"

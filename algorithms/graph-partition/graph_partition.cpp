@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <set>
+#include <span>
 
 #include "algorithms/all-pairs/tournament.hpp"
 #include "algorithms/collectives/schedules.hpp"

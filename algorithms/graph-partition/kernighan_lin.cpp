@@ -1,5 +1,9 @@
 #include "algorithms/graph-partition/kernighan_lin.hpp"
 
+#include <algorithm>
+#include <span>
+#include <utility>
+
 namespace isocube {
 
 Count KernighanLin::improve(std::span<VertexId> one, std::span<VertexId> other) {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <array>
+#include <limits>
+#include <span>
 
 #include "algorithms/graph-partition/adjacency.hpp"
 

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
+
 #include "algorithms/common/items.hpp"
 
 namespace isocube {

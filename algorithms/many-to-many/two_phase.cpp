@@ -1,4 +1,5 @@
 #include <numeric>
+#include <utility>
 
 #include "algorithms/common/round_costs.hpp"
 #include "algorithms/many-to-many/many_to_many.hpp"

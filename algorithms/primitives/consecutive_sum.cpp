@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "algorithms/primitives/primitive_program.hpp"
 #include "algorithms/primitives/primitives.hpp"
 #include "algorithms/primitives/stages.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "algorithms/common/items.hpp"
 
 namespace isocube::primitives {

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 namespace isocube {
 
 void Locks::request(std::uint32_t number, Rank rank, Time now) {

@@ -1,6 +1,7 @@
 #include "sim/runtime/mailboxes.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace isocube {
 

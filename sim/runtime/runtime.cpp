@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <system_error>
+#include <utility>
 
 namespace isocube {
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <list>
 #include <string>
 #include <unordered_map>

@@ -2,6 +2,8 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <span>
+#include <utility>
 
 #include "sim/model/text.hpp"
 #include "sim/runtime/runtime.hpp"

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "sim/model/slowed_topology.hpp"
 #include "sim/scenario/values.hpp"

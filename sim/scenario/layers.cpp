@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <span>
+
 #include "sim/model/text.hpp"
 #include "sim/scenario/keys.hpp"
 #include "sim/scenario/values.hpp"

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <span>
 
 #include "sim/model/bits.hpp"
 #include "sim/model/random.hpp"

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <span>
+
 #include "sim/model/json.hpp"
 #include "sim/model/text.hpp"
 #include "sim/model/units.hpp"

@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
+#include <set>
 
 #include "sim/scenario/keys.hpp"
 #include "sim/scenario/layers.hpp"

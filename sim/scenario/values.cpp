@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "sim/model/expression.hpp"
 #include "sim/model/json.hpp"

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "sim/model/text.hpp"
 #include "sim/study/comparison.hpp"

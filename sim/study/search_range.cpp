@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <tuple>
 
 #include "sim/model/text.hpp"
 #include "sim/scenario/entries.hpp"

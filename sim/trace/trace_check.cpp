@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <unordered_map>
+#include <utility>
 
 #include "sim/model/text.hpp"
 #include "sim/trace/simd_rule.hpp"

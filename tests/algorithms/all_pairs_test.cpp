@@ -1,7 +1,9 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <numeric>
+#include <span>
 
 #include "algorithms/all-pairs/particles.hpp"
 #include "algorithms/all-pairs/strides.hpp"

@@ -1,6 +1,9 @@
 // These tests take every algorithm from the catalogue, so a new one needs no new code here.
 #include <malloc.h>
 
+#include <algorithm>
+#include <set>
+
 #include "sim/run/run_point.hpp"
 #include "sim/runtime/observer.hpp"
 #include "sim/scenario/resolver.hpp"

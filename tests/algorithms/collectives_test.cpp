@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "algorithms/collectives/operators.hpp"
 #include "tests/support/support.hpp"
 

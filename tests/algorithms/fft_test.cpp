@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <numbers>
+#include <tuple>
 
 #include "sim/run/run_point.hpp"
 #include "tests/support/support.hpp"

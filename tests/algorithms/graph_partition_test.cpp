@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "algorithms/graph-partition/kernighan_lin.hpp"
 #include "tests/support/support.hpp"
 

@@ -1,5 +1,8 @@
 // The tables of the course notes on Ranka and Sahni's Hypercube Algorithms, step for step. Rows
 // that the notes leave out were worked out with a separate model.
+#include <array>
+#include <span>
+
 #include "algorithms/primitives/x_sequence.hpp"
 #include "sim/trace/simd_rule.hpp"
 #include "tests/algorithms/primitives_support.hpp"

@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <numeric>
+#include <span>
 
 #include "tests/algorithms/primitives_support.hpp"
 

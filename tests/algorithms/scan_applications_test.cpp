@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <span>
+
 #include "tests/support/support.hpp"
 
 namespace isocube::test {

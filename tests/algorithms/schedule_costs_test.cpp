@@ -1,6 +1,8 @@
 // Each row is a·t_s + b·t_w·n + c·t_h, worked out round by round from the loads of the links.
 #include <fmt/core.h>
 
+#include <array>
+
 #include "tests/support/support.hpp"
 
 namespace isocube::test {

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <array>
+
 #include "tests/support/support.hpp"
 
 namespace isocube::test {
@@ -47,13 +49,14 @@ TEST_CASE("a file that isocube wrote serves a sweep of its costs, on both engine
 
 TEST_CASE("every topology, written as a file and read back, takes the same time") {
   const Scratch scratch;
+  const char* const graph =
+      "{'topology': 'graph', 'edges': "
+      "[[0,1],[1,2],[2,3],[3,4],[4,5],[5,6],[6,7],[7,8],[8,9],[9,10],[10,11],[11,12],[12,13],"
+      "[13,14],[14,15],{'from': 0, 'to': 9, 'bandwidth': '4Gbps', 'latency': '3us'}]}";
   for (const char* platform :
        {"'hypercube'", "'line'", "{'topology': 'torus', 'dims': [4, 2, 2]}", "'complete'", "'bus'",
         "{'topology': 'bisection', 'width': 2}", "{'topology': 'fat-tree', 'oversubscription': 2}",
-        "'ring', 'slow_links': {'3-4': 5}, 'slow_nodes': {'2': 3}",
-        "{'topology': 'graph', 'edges': "
-        "[[0,1],[1,2],[2,3],[3,4],[4,5],[5,6],[6,7],[7,8],[8,9],[9,10],[10,11],[11,12],[12,13],"
-        "[13,14],[14,15],{'from': 0, 'to': 9, 'bandwidth': '4Gbps', 'latency': '3us'}]}"}) {
+        "'ring', 'slow_links': {'3-4': 5}, 'slow_nodes': {'2': 3}", graph}) {
     INFO(platform);
     const std::string scenario = fmt::format(
         "{{'algorithm': 'fft-transpose', 'n': 1024, 'p': 16, 't_s': '2us', 't_h': '50ns', "

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <tuple>
+
 #include "platforms/bisection_width.hpp"
 #include "platforms/metrics.hpp"
 #include "tests/support/programs.hpp"

@@ -1,6 +1,11 @@
 // Seeded random programs on random machines.
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
+#include <map>
+#include <set>
+
 #include "sim/engines/native/native_engine.hpp"
 #include "sim/model/json.hpp"
 #include "sim/trace/link_loads.hpp"

@@ -1,5 +1,10 @@
 #include "sim/engines/native/fair_share.hpp"
 
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+
 #include "tests/support/support.hpp"
 
 namespace isocube::test {

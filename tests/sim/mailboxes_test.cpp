@@ -1,5 +1,7 @@
 #include "sim/runtime/mailboxes.hpp"
 
+#include <algorithm>
+
 #include "tests/support/support.hpp"
 
 namespace isocube::test {

@@ -1,3 +1,7 @@
+#include <algorithm>
+#include <array>
+#include <tuple>
+
 #include "tests/support/programs.hpp"
 
 namespace isocube::test {

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <array>
+
 #include "sim/run/run_point.hpp"
 #include "tests/support/support.hpp"
 

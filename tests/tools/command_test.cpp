@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "sim/model/json.hpp"
 #include "tests/support/support.hpp"
 

@@ -1,6 +1,7 @@
 // The manual, as a reader would follow it.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <set>
 

@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
+#include <cmath>
 #include <filesystem>
+#include <map>
 #include <random>
 
 #include "sim/model/json.hpp"

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <ctime>
+#include <span>
 
 #include "sim/run/formulas.hpp"
 #include "sim/run/run_point.hpp"

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "tools/output/cells.hpp"
 #include "tools/output/inputs.hpp"
 

@@ -1,7 +1,9 @@
 #include "tools/output/formats.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
+#include <utility>
 
 #include "sim/model/json.hpp"
 #include "sim/model/text.hpp"

@@ -3,9 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <iterator>
 #include <map>
+#include <span>
+#include <utility>
 
 #include "algorithms/custom/goal_schedule.hpp"
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "sim/scenario/keys.hpp"
 #include "sim/study/comparison.hpp"

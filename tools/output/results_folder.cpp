@@ -6,6 +6,7 @@
 
 #include <filesystem>
 #include <map>
+#include <span>
 
 #include "sim/model/files.hpp"
 #include "sim/model/json.hpp"

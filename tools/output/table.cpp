@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "sim/model/text.hpp"
 #include "sim/runtime/observer.hpp"

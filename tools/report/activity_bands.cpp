@@ -1,6 +1,7 @@
 #include "tools/report/activity_bands.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace isocube {

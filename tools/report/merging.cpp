@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <map>
+
 #include "sim/study/comparison.hpp"
 #include "tools/output/cells.hpp"
 #include "tools/output/inputs.hpp"

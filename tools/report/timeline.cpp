@@ -1,5 +1,8 @@
 #include "tools/report/timeline.hpp"
 
+#include <algorithm>
+#include <utility>
+
 namespace isocube {
 namespace {
 

@@ -1,6 +1,7 @@
 #include "sim/engines/native/native_engine.hpp"
 
 #include <cmath>
+#include <span>
 #include <utility>
 
 #include "sim/engines/native/end_times.hpp"
