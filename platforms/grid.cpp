@@ -50,8 +50,12 @@ class Grid final : public Topology {
       const LinkId step = up ? LinkId{axis.stride} : -LinkId{axis.stride};
       const Rank before_wrap = std::min(hops, up ? axis.side - start : start + 1);
       LinkId link = axis_links + (up ? 0 : padded(nodes_)) + node;
-      for (Rank hop = 0; hop < hops; ++hop, link += step) {
-        *next++ = hop < before_wrap ? link : link - step * axis.side;
+      for (const LinkId* wrap = next + before_wrap; next != wrap; link += step) {
+        *next++ = link;
+      }
+      link -= step * axis.side;
+      for (const LinkId* end = next + (hops - before_wrap); next != end; link += step) {
+        *next++ = link;
       }
       node += (goal - start) * axis.stride;
       axis_links += 2 * padded(nodes_);

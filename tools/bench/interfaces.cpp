@@ -38,16 +38,17 @@ void measure_real_data(const Setup& setup) {
   }
 }
 
-void measure_sweep(const Setup& setup) {
+void measure_sweep(const Setup& setup, Rank p) {
   const std::string sweep =
-      R"({"algorithm": ["fft-binary-exchange", "fft-transpose"], "p": 16, "n": 1024,
-      "t_s": {"from": 1, "to": 500}, "t_w": {"from": 1, "to": 100}})";
+      fmt::format(R"({{"algorithm": ["fft-binary-exchange", "fft-transpose"], "p": {}, "n": 4096,
+      "t_s": {{"from": 1, "to": 500}}, "t_w": {{"from": 1, "to": 100}}}})",
+                  p);
   const Timing one = time_isocube(setup, sweep);
   const Timing two = time_isocube(setup, sweep, {"--jobs", "2"});
   fmt::print(
-      "  a sweep of 100,000 points: {:.2f} s and {:.0f} MB with two jobs, {:.2f} times as fast as "
+      "  100,000 points on {} nodes: {:.2f} s and {:.0f} MB with two jobs, {:.2f} times as fast as "
       "with one\n",
-      two.seconds, two.megabytes, one.seconds / two.seconds);
+      p, two.seconds, two.megabytes, one.seconds / two.seconds);
 }
 
 }  // namespace
@@ -62,7 +63,8 @@ void measure_interfaces(const Setup& setup) {
       ffts, machine);
   fmt::print("  their isoefficiency for p = 4 to 1024 and five targets: {:.2f} s\n",
              time_isocube(setup, study).seconds);
-  measure_sweep(setup);
+  measure_sweep(setup, 16);
+  measure_sweep(setup, 64);
   measure_tracing(setup);
   measure_real_data(setup);
 }

@@ -24,7 +24,8 @@ class NativeEngine final : public Engine {
         t_h_(machine.costs.t_h.value_or(0)),
         t_c_(machine.costs.t_c.value_or(NAN)),
         marks_(topology_.link_limit(), topology_.nodes()),
-        route_(std::max(topology_.longest_route(), 1U)) {
+        route_(std::max(topology_.longest_route(), 1U)),
+        slots_(route_.size()) {
     timed_.reserve(std::size_t{machine.p} + machine.p / 2);
   }
 
@@ -148,25 +149,29 @@ class NativeEngine final : public Engine {
     met_.clear();
   }
 
+  [[gnu::noinline]] void open_link(LinkId link, std::uint32_t& mark, ActivityId newcomer) {
+    if (mark >= first_mark_ && mark - first_mark_ != newcomer) {
+      met_.push_back(mark - first_mark_);
+    }
+    const FairShare::LinkSlot slot = solver_.open_link(width_of(link));
+    if (slot >= link_of_slot_.size()) {
+      link_of_slot_.resize(slot + 1);
+    }
+    link_of_slot_[slot] = link;
+    mark = in_solver + slot;
+  }
+
   /// Gives a flow to the solver, and notes in `met_` the lone flows that it meets.
   void enter_solver(ActivityId id, std::span<const LinkId> links, Time work) {
-    slots_.resize(links.size());
-    for (std::size_t hop = 0; hop < links.size(); ++hop) {
-      std::uint32_t& mark = marks_[links[hop]];
-      if (mark < in_solver) {
-        if (mark >= first_mark_ && mark - first_mark_ != id) {
-          met_.push_back(mark - first_mark_);
-        }
-        const FairShare::LinkSlot slot = solver_.open_link(width_of(links[hop]));
-        if (slot >= link_of_slot_.size()) {
-          link_of_slot_.resize(slot + 1);
-        }
-        link_of_slot_[slot] = links[hop];
-        mark = in_solver + slot;
+    FairShare::LinkSlot* slot = slots_.data();
+    for (const LinkId link : links) {
+      std::uint32_t& mark = marks_[link];
+      if (mark < in_solver) [[unlikely]] {
+        open_link(link, mark, id);
       }
-      slots_[hop] = mark - in_solver;
+      *slot++ = mark - in_solver;
     }
-    const FairShare::FlowSlot flow = solver_.add_flow(slots_);
+    const FairShare::FlowSlot flow = solver_.add_flow({slots_.data(), links.size()});
     if (flow >= shared_.size()) {
       shared_.resize(flow + 1);
     }

@@ -39,6 +39,15 @@ class SimgridEngine final : public Engine {
   }
 
   PathCost route_cost(Rank from, Rank to) override {
+    // Where all routes cost the same, SimGrid need only find each once, to send over it.
+    if (common_word_time_) {
+      return {.hops = machine_.topology->summary(from, to).hops, .word_time = *common_word_time_};
+    }
+    return find_route(from, to);
+  }
+
+  /// Leaves its links in `route_`.
+  PathCost find_route(Rank from, Rank to) {
     double latency = 0;
     route_.clear();
     try {
@@ -63,7 +72,7 @@ class SimgridEngine final : public Engine {
   }
 
   std::vector<LinkId> route(Rank from, Rank to) override {
-    route_cost(from, to);
+    find_route(from, to);
     std::vector<LinkId> ids;
     for (const sg::Link* link : route_) {
       if (const LinkId id = numbers_.at(link); links_[id].cost.hops > 0) {
@@ -205,6 +214,9 @@ class SimgridEngine final : public Engine {
     if (!unused.empty()) {
       throw InputError(fmt::format("slow_links: it has no link \"{}\"", *unused.begin()));
     }
+    if (machine_.topology && machine_.topology->is_uniform() && machine_.costs.t_h == 0.0) {
+      common_word_time_ = machine_.costs.t_w;
+    }
     if (machine_.switching == Switching::store_and_forward) {
       add_relays();
     }
@@ -288,6 +300,7 @@ class SimgridEngine final : public Engine {
   sg::ExecPtr never_started_;
   std::unordered_map<const sg::Activity*, Running> running_;
   std::vector<const sg::Activity*> completed_;
+  std::optional<Time> common_word_time_;
   double quickest_word_ = never;
   /// Nothing can end this early.
   double first_step_ = never;
