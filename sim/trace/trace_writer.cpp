@@ -1,6 +1,7 @@
 #include "sim/trace/trace_writer.hpp"
 
-#include <fmt/core.h>
+// Not core.h: Clang spells the name of its format_to otherwise than the library that GCC built.
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
