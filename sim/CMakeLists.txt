@@ -8,6 +8,10 @@ add_library(isocube_simgrid MODULE ${module_sources})
 set_target_properties(isocube_simgrid PROPERTIES OUTPUT_NAME isocube-simgrid EXPORT_NAME simgrid)
 target_include_directories(isocube_simgrid PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(isocube_simgrid PRIVATE ${SIMGRID_LIBRARY} fmt::fmt)
+if(ISOCUBE_SANITIZE)
+  # That check needs the type information of Topology, which is in the program and not exported.
+  target_compile_options(isocube_simgrid PRIVATE -fno-sanitize=vptr)
+endif()
 add_dependencies(isocube_sim isocube_simgrid)
 
 # Modules and shipped scenarios are found through the program's RPATH, in which CMake puts link
